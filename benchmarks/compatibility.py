@@ -13,9 +13,9 @@ from fractions import Fraction
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from l1proofs.solvers.compat_reference import reference_compatibility
-from l1proofs.solvers.compatibility import compatibility
-from l1proofs.solvers.design_restricted import restricted_eigenvalue, uniform_restricted_eigenvalue
+from l1proofs.solvers.design.compatibility import compatibility
+from l1proofs.solvers.design.reference import reference_compatibility
+from l1proofs.solvers.design.restricted import restricted_eigenvalue, uniform_restricted_eigenvalue
 
 
 def autoregressive(n, p, rho, seed=0):

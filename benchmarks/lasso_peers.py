@@ -11,7 +11,7 @@ from importlib.util import find_spec
 import numpy as np
 from lasso_cases import Work
 
-from l1proofs.solvers.lasso import lasso, lasso_path
+from l1proofs.solvers.lasso.fit import lasso, lasso_path
 
 
 def l1proofs(work: Work, tol: float) -> np.ndarray:

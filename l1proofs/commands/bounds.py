@@ -41,8 +41,8 @@ def bounds(
     as_json: AsJson = False,
 ) -> None:
     """Say what the theory promises for your own design."""
-    from l1proofs.experiments.bounds import bounds as compute_bounds
-    from l1proofs.experiments.tables import read_table
+    from l1proofs.data.bounds import bounds as compute_bounds
+    from l1proofs.data.tables import read_table
     from l1proofs.report.bounds_text import bounds_as_text
 
     check_plot_path(plot)

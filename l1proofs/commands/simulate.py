@@ -22,8 +22,8 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Run a Monte Carlo study: print its table and save its plot."""
-    from l1proofs.experiments import studies
     from l1proofs.report.study_text import study_as_text
+    from l1proofs.studies import run as studies
 
     if plot and no_plot:
         raise ValueError("give either --plot or --no-plot")

@@ -2,7 +2,7 @@
 
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
-from l1proofs.experiments.bounds import DesignBounds, Range
+from l1proofs.data.bounds import DesignBounds, Range
 from l1proofs.report.text_tables import estimate, number, paragraph, table
 
 BOUND_NAMES = {

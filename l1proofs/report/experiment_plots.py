@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from l1proofs.experiments.monte_carlo import Mean
-from l1proofs.experiments.study import Study
+from l1proofs.data.monte_carlo import Mean
 from l1proofs.report.files import write_atomically
 from l1proofs.report.study_text import METHOD_NAMES, rate_name
+from l1proofs.studies.study import Study
 
 if TYPE_CHECKING:
-    from l1proofs.experiments.bounds import DesignBounds
+    from l1proofs.data.bounds import DesignBounds
 
 # Told apart under colour blindness too (Okabe and Ito).
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00")

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from itertools import groupby
 
-from l1proofs.experiments.study import Study
 from l1proofs.report.text_tables import estimate, number, paragraph, share, table
+from l1proofs.studies.study import Study
 
 METHOD_NAMES = {
     "lasso": "lasso",

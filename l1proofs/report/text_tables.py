@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from l1proofs.experiments.monte_carlo import Mean
+from l1proofs.data.monte_carlo import Mean
 
 WIDTH = 100
 

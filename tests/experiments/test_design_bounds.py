@@ -8,10 +8,10 @@ from scipy import stats
 from scipy.linalg import hadamard
 
 import l1proofs as lp
-from l1proofs.experiments import bounds as module
-from l1proofs.experiments.guarantees import lasso_errors
+from l1proofs.data import bounds as module
+from l1proofs.data.guarantees import lasso_errors
 from l1proofs.report.bounds_text import bounds_as_text
-from l1proofs.solvers.design_input import WitnessedInterval
+from l1proofs.solvers.design.arguments import WitnessedInterval
 
 ORTHOGONAL = hadamard(16)[:, 1:9]
 

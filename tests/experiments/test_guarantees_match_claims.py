@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 
 import l1proofs as lp
-from l1proofs.experiments.guarantees import GUARANTEES, lasso_errors, noise_level, noise_statistic
+from l1proofs.data.guarantees import GUARANTEES, lasso_errors, noise_level, noise_statistic
 from l1proofs.models.instance import FloatInstance
 
 m = lp.LinearModel()

@@ -11,7 +11,7 @@ import pytest
 import l1proofs as lp
 from l1proofs.audit import parallel
 from l1proofs.audit.parallel import run_jobs
-from l1proofs.experiments.studies import simulate
+from l1proofs.studies.run import simulate
 
 
 def results(**where):

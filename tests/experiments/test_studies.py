@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from l1proofs.experiments import correlated_design, coverage, monte_carlo, rates
-from l1proofs.experiments.monte_carlo import Cell, Sampler, upper_quantile
-from l1proofs.experiments.studies import STUDIES, simulate
+from l1proofs.data import monte_carlo
+from l1proofs.data.monte_carlo import Cell, MonteCarlo, upper_quantile
 from l1proofs.report.experiment_plots import study_figure
 from l1proofs.report.study_text import study_as_text
+from l1proofs.studies import correlated_design, coverage, rates
+from l1proofs.studies.run import STUDIES, simulate
 
 DRAWS = {"selection": 100, "normality": 100, "rates": 30, "coverage": 500}
 
@@ -83,11 +84,11 @@ def test_chunks_are_bounded_and_independent_and_their_summaries_merge():
         counts.append(count)
         return {"x": 1e6 + rng.normal(size=count)}
 
-    cells, sampler = [Cell(draw, monte_carlo.CHUNK_ENTRIES // 7)] * 2, Sampler(draws=30)
-    samples, means = sampler.samples(cells, ""), sampler.means(cells, "")
+    cells, simulation = [Cell(draw, monte_carlo.CHUNK_ENTRIES // 7)] * 2, MonteCarlo(draws=30)
+    samples, means = simulation.samples(cells, ""), simulation.means(cells, "")
     assert max(counts) == 7 and len({*samples[0]["x"], *samples[1]["x"]}) == 60
     assert means[1]["x"] == pytest.approx((samples[1]["x"].mean(), stats.sem(samples[1]["x"])), rel=1e-9)
-    assert Sampler(draws=30, seed=1).means(cells, "") != means
+    assert MonteCarlo(draws=30, seed=1).means(cells, "") != means
 
 
 def test_the_quantile_keeps_its_level_and_knows_its_error():

@@ -1,7 +1,7 @@
 import pytest
 
-from l1proofs.experiments import tables
-from l1proofs.experiments.tables import read_table
+from l1proofs.data import tables
+from l1proofs.data.tables import read_table
 
 PLAIN = "a,b,c\n1.5,-2,1250.25\n0.25,4,6\n7,8,9\n"
 VALUES = [[1.5, -2, 1250.25], [0.25, 4, 6], [7, 8, 9]]

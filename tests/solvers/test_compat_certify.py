@@ -5,8 +5,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from l1proofs.solvers.compat_certify import exact_lower_bound, exact_upper_bound, lower_bounds, upper_bound
-from l1proofs.solvers.design_input import fraction, rational, rational_matrix
+from l1proofs.solvers.design.arguments import fraction, rational, rational_matrix
+from l1proofs.solvers.design.certify import exact_lower_bound, exact_upper_bound, lower_bounds, upper_bound
 
 
 def test_float_bounds_are_on_the_safe_side_where_plain_floats_are_not():

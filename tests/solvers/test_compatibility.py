@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 import sympy
 
-from l1proofs.solvers import compat_exact, compat_search
-from l1proofs.solvers.compat_reference import reference_compatibility
-from l1proofs.solvers.compatibility import compatibility
+from l1proofs.solvers.design import exact as compat_exact
+from l1proofs.solvers.design import patterns as compat_search
+from l1proofs.solvers.design.compatibility import compatibility
+from l1proofs.solvers.design.reference import reference_compatibility
 
 exactly = np.vectorize(Fraction, otypes=[object])
 
@@ -212,7 +213,7 @@ def test_bad_input(change, message):
 
 def test_floats_need_no_heavy_library():
     script = (
-        "import sys, numpy; from l1proofs.solvers.compatibility import compatibility;"
+        "import sys, numpy; from l1proofs.solvers.design.compatibility import compatibility;"
         "compatibility(numpy.eye(3), [0, 1]); sys.exit('cvxpy' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -4,9 +4,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from l1proofs.solvers.design_constants import coherence, extreme_eigenvalues, irrepresentable
-from l1proofs.solvers.design_input import Interval, rational_matrix
-from l1proofs.solvers.design_rational import shown_semidefinite
+from l1proofs.solvers.design.arguments import Interval, rational_matrix
+from l1proofs.solvers.design.constants import coherence, extreme_eigenvalues, irrepresentable
+from l1proofs.solvers.design.rational import shown_semidefinite
 
 exactly = np.vectorize(Fraction, otypes=[object])
 # Σ = (I + 11ᵀ)/5.

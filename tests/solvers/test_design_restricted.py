@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from scipy.linalg import eigvals, null_space
 
-from l1proofs.solvers.compatibility import compatibility
-from l1proofs.solvers.design_restricted import restricted_eigenvalue, uniform_restricted_eigenvalue
+from l1proofs.solvers.design.compatibility import compatibility
+from l1proofs.solvers.design.restricted import restricted_eigenvalue, uniform_restricted_eigenvalue
 
 exactly = np.vectorize(Fraction, otypes=[object])
 both_denominators = pytest.mark.parametrize("denominator", ["support", "full"])

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from l1proofs.solvers.homotopy import exact_path
-from l1proofs.solvers.lasso import lasso
+from l1proofs.solvers.lasso.fit import lasso
+from l1proofs.solvers.lasso.homotopy import exact_path
 
 
 def instance(kind, rng):

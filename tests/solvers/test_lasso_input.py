@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from l1proofs.solvers.lasso import lasso, lasso_path
+from l1proofs.solvers.lasso.fit import lasso, lasso_path
 
 GOOD = {"X": [[1.0, 2.0], [3.0, 4.0], [0.0, 1.0]], "y": [1.0, -1.0, 1.0], "lam": 0.1}
 BAD = {

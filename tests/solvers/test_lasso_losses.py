@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from l1proofs.solvers.duality import certify
-from l1proofs.solvers.lasso import lasso, lasso_path
-from l1proofs.solvers.problem import Problem
+from l1proofs.solvers.lasso.duality import certify
+from l1proofs.solvers.lasso.fit import lasso, lasso_path
+from l1proofs.solvers.lasso.problem import Problem
 
 LOSSES = {
     "squared": lambda y, fitted: (y - fitted) ** 2,

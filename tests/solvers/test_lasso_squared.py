@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from l1proofs.solvers.coordinate import coordinate_update
-from l1proofs.solvers.greedy import guess_greedily
-from l1proofs.solvers.lasso import lasso, lasso_path
+from l1proofs.solvers.lasso.coordinate import coordinate_update
+from l1proofs.solvers.lasso.fit import lasso, lasso_path
+from l1proofs.solvers.lasso.greedy import guess_greedily
 
 
 def regression(n, p, draws=None, seed=0, s=3):

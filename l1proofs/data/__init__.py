@@ -1,0 +1,1 @@
+"""A user's table, and what the theory promises for it."""

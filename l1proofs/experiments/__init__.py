@@ -1,1 +1,0 @@
-"""Monte Carlo studies, and bounds for a user's design."""

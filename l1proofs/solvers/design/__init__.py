@@ -1,0 +1,1 @@
+"""Constants of a design, as certified intervals."""

@@ -1,0 +1,1 @@
+"""The lasso, and the estimators that it is compared with."""
