@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 import sympy
 
-from l1proofs.solvers.design import exact as compat_exact
-from l1proofs.solvers.design import patterns as compat_search
+from l1proofs.solvers.design import patterns
 from l1proofs.solvers.design.compatibility import compatibility
 from l1proofs.solvers.design.reference import reference_compatibility
 
@@ -81,7 +80,7 @@ def test_screening_agrees_with_solving_every_pattern(monkeypatch):
     for X, S, L in problems:
         results = []
         for work in (0, np.inf):
-            monkeypatch.setattr(compat_search, "_DIRECT_WORK", work)
+            monkeypatch.setattr(patterns, "_DIRECT_WORK", work)
             results.append(compatibility(X, S, L))
             assert_closed(results[-1])
         assert max(result.lower for result in results) <= min(result.upper for result in results)
@@ -122,7 +121,7 @@ def test_orthogonal_blocks_close_exactly():
 
 
 def test_too_many_ties_keep_the_float_interval(monkeypatch):
-    monkeypatch.setattr(compat_exact, "MAX_TIES", 2)
+    monkeypatch.setattr("l1proofs.solvers.design.exact.MAX_TIES", 2)
     X, variance = equal_correlation(8)
     result = compatibility(X.tolist(), range(3))
     assert result.lower < Fraction(27, 52) * variance == result.upper

@@ -4,9 +4,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from l1proofs.solvers.design.arguments import Interval, rational_matrix
+from l1proofs.solvers.design.arguments import Interval
 from l1proofs.solvers.design.constants import coherence, extreme_eigenvalues, irrepresentable
-from l1proofs.solvers.design.rational import shown_semidefinite
 
 exactly = np.vectorize(Fraction, otypes=[object])
 # Σ = (I + 11ᵀ)/5.
@@ -72,12 +71,6 @@ def test_floats_enclose_the_exact_values_of_collinear_designs():
         )
         for outer, inner in zip(floating, exact, strict=True):
             assert outer.lower <= inner.lower <= inner.upper <= outer.upper < np.inf
-
-
-def test_semidefiniteness_is_exact():
-    assert shown_semidefinite(rational_matrix(np.array([[1, 2], [2, 4]])))
-    assert not shown_semidefinite(rational_matrix(np.array([[1, 2], [2, 4 - 1e-15]])))
-    assert not shown_semidefinite(rational_matrix(-np.eye(2)))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The two ends of the compatibility constant. This is the trusted part: the searches only propose.
+"""The two ends of the compatibility constant in floats, safe against rounding. The searches only propose.
 
 `columns` holds X by columns, the s columns of S first. For a sign pattern τ, any direction u and any β in
 the cone whose signs on S are τ,
@@ -12,17 +12,10 @@ sizes. `rounding_slack(m)` is twice that and 32 roundings more, which also pays 
 follow, and for X and L having been rounded to floats. Nothing here may be compiled with fastmath.
 """
 
-from __future__ import annotations
-
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numba import njit
-
-if TYPE_CHECKING:
-    from flint import fmpq, fmpq_mat
 
 # Added to sums of squares, it outweighs all that underflow can lose.
 UNDERFLOW = 1e-280
@@ -110,28 +103,3 @@ def upper_bound(columns: np.ndarray, s: int, L: float, beta: np.ndarray) -> floa
     for j in range(s):
         inside += abs(beta[j])
     return s * fit / (inside * inside) * (1 + 2 * rounding_slack(s))
-
-
-def exact_lower_bound(columns: fmpq_mat, L: fmpq, signs: Sequence[int], direction: fmpq_mat) -> fmpq:
-    """The lower bound of one sign pattern from the column vector `direction`, in rationals."""
-    s, products = len(signs), (columns * direction).entries()
-    inside = min(sign * product for sign, product in zip(signs, products[:s], strict=True))
-    margin = inside - L * max((abs(product) for product in products[s:]), default=0)
-    if margin <= 0:
-        return 0 * margin
-    return s * margin**2 / (columns.ncols() * (direction.transpose() * direction)[0, 0])
-
-
-def exact_fit(columns: fmpq_mat, s: int, L: fmpq, beta: Sequence[fmpq]) -> fmpq:
-    """‖Xβ‖²/n in rationals, for a β that must lie in the cone."""
-    from flint import fmpq_mat
-
-    if sum(map(abs, beta[s:])) > L * sum(map(abs, beta[:s])):
-        raise ArithmeticError("internal error: the witness lies outside the cone")
-    fitted = fmpq_mat([list(beta)]) * columns
-    return (fitted * fitted.transpose())[0, 0] / columns.ncols()
-
-
-def exact_upper_bound(columns: fmpq_mat, s: int, L: fmpq, beta: Sequence[fmpq]) -> fmpq:
-    """The ratio at β in rationals, for a β that must lie in the cone."""
-    return s * exact_fit(columns, s, L, beta) / sum(map(abs, beta[:s])) ** 2

@@ -18,7 +18,6 @@ from l1proofs.solvers.design.arguments import (
     read_support,
     support_first,
 )
-from l1proofs.solvers.design.certify import exact_upper_bound
 from l1proofs.solvers.design.patterns import MAX_ENUMERATED, PatternSearch
 from l1proofs.solvers.design.rounding import representable
 
@@ -55,12 +54,15 @@ def compatibility(
         return WitnessedInterval(search.lower, search.upper, witness)
 
     from l1proofs.solvers.design.exact import close_exactly
+    from l1proofs.solvers.design.rational import exact_image
+    from l1proofs.trusted.exact.cones import compatibility_ratio
 
     columns = design.rational_columns()
     lower, upper, beta = close_exactly(columns, rational(cone), search)
     if not design.wants_fractions:
         beta = representable(beta, s)
-        upper = fraction(exact_upper_bound(columns, s, rational(cone), [rational(value) for value in beta]))
+        vector = [rational(value) for value in beta]
+        upper = fraction(compatibility_ratio(vector, exact_image(columns, vector), s, rational(cone)))
     witness[order] = beta
     ends = design.interval(lower, upper)
     return WitnessedInterval(ends.lower, ends.upper, witness)

@@ -10,6 +10,7 @@ import numpy as np
 from l1proofs.solvers.design.arguments import (
     DesignColumns,
     Interval,
+    Number,
     fraction,
     read_design,
     read_support,
@@ -19,11 +20,11 @@ from l1proofs.solvers.design.certify import UNDERFLOW, norms_above, rounding_sla
 from l1proofs.solvers.design.rational import (
     MAX_CHARPOLY,
     MAX_GRAM,
-    eigenvalue_enclosures,
     exact_gram,
     largest_entry_off_diagonal,
 )
 from l1proofs.solvers.design.spectrum import MAX_ORDER, gram_with_errors, least_eigenvalue
+from l1proofs.trusted.exact import matrices
 
 MAX_COHERENCE_COLUMNS = 20_000
 # The largest Σ_SS that is inverted in rationals.
@@ -51,9 +52,9 @@ def extreme_eigenvalues(X: Any, S: Iterable[int] | None = None) -> ExtremeEigenv
     # With p > n, XXᵀ/n is the smaller matrix, and Σ has its eigenvalues and 0.
     if design.is_exact and min(n, p) <= MAX_CHARPOLY:
         columns = design.rational_columns()
-        roots = eigenvalue_enclosures(exact_gram(columns) if p <= n else columns.transpose() * columns / n)
-        lowers, uppers = zip(*roots, strict=True)
-        least, largest = (min(lowers), min(uppers)), (max(lowers), max(uppers))
+        exact = exact_gram(columns) if p <= n else (columns.transpose() * columns / n).tolist()
+        least: tuple[Number, ...] = tuple(map(fraction, matrices.least_eigenvalue(exact)))
+        largest: tuple[Number, ...] = tuple(map(fraction, matrices.largest_eigenvalue(exact)))
     else:
         vectors = design.columns if p <= n else np.ascontiguousarray(design.columns.T)
         gram, errors = gram_with_errors(vectors, vectors, n)

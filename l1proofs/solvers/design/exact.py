@@ -8,10 +8,11 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from l1proofs.solvers.design.arguments import fraction, rational, round_up
-from l1proofs.solvers.design.certify import exact_lower_bound, exact_upper_bound
 from l1proofs.solvers.design.nearest import nearest_points
 from l1proofs.solvers.design.patterns import PatternSearch, sign_patterns, work_until
-from l1proofs.solvers.design.rational import MAX_GRAM, exact_gram, shifted, shown_semidefinite
+from l1proofs.solvers.design.rational import MAX_GRAM, exact_gram, exact_image, shown_semidefinite
+from l1proofs.trusted.exact.cones import block_leaders, compatibility_ratio, dual_bound
+from l1proofs.trusted.exact.matrices import minus_diagonal
 
 # One rational solve cannot be interrupted, so its size is limited.
 MAX_ACTIVE = 200
@@ -19,7 +20,7 @@ MAX_ACTIVE = 200
 MAX_TIES = 1024
 _FEW_TIES = 8
 
-# (column, factor) stands for factor·X_column, as in `compat_nearest`. Column -1 is the atom 0.
+# (column, factor) stands for factor·X_column, as in `nearest`. Column -1 is the atom 0.
 _Atom = tuple[int, fmpq]
 
 
@@ -28,20 +29,20 @@ def close_exactly(
 ) -> tuple[Fraction, Fraction, list[Fraction]]:
     """The lower end, the upper end and the witness, starting from a finished search in floats."""
     s = search.s
-    solver = _PatternSolver(columns, L, search)
+    solver = PatternSolver(columns, L, search)
     witness = [rational(value) for value in search.witness.tolist()]
-    upper = exact_upper_bound(columns, s, L, witness)
+    upper = compatibility_ratio(witness, solver.image(witness), s, L)
 
     def settle(signs: list[int]) -> fmpq:
         """Solve a pattern, keep its witness if that is the best, and return its lower bound."""
         nonlocal upper, witness
-        solution = solver.solve(signs)
-        if solution is None:
+        beta = solver.solve(signs)
+        if beta is None:
             return fmpq(0)
-        direction, beta = solution
-        if (ratio := exact_upper_bound(columns, s, L, beta)) <= upper:
+        image = solver.image(beta)
+        if (ratio := compatibility_ratio(beta, image, s, L)) <= upper:
             upper, witness = ratio, beta
-        return exact_lower_bound(columns, L, signs, direction)
+        return dual_bound(signs, beta, image, L)
 
     best_signs = [-1 if value < 0 else 1 for value in witness[:s]]
     best_signs = [sign * best_signs[0] for sign in best_signs]
@@ -51,10 +52,11 @@ def close_exactly(
     if upper > 0 and (codes is None or len(codes) > _FEW_TIES) and columns.nrows() <= MAX_GRAM:
         gram = exact_gram(columns)
         # If βᵀΣβ ≥ upper·‖β_S‖₂² for every β, then ‖β_S‖₁² ≤ s‖β_S‖₂² makes `upper` the minimum.
-        if shown_semidefinite(shifted(gram, upper, s)):
+        if shown_semidefinite(minus_diagonal(gram, [upper] * s)):
             lower = upper
         elif codes is not None:
-            codes = codes[codes & _redundant_bits(gram.tolist(), s) == 0]
+            leading_bits = sum(1 << leader for leader in set(block_leaders(gram, s))) >> 1
+            codes = codes[codes & leading_bits == 0]
     if codes is not None and len(codes) > MAX_TIES and search.lower >= search.upper * (1 - 1e-6):
         codes = None
     if lower < upper and codes is not None and search.bounds is not None:
@@ -70,29 +72,23 @@ def close_exactly(
     return fraction(lower), fraction(upper), [fraction(value) for value in witness]
 
 
-def _redundant_bits(gram: list[list[fmpq]], s: int) -> int:
-    """Bits that may be taken as 0: negating a block of columns orthogonal to the rest changes no ratio."""
-    unseen, bits = set(range(len(gram))), 0
-    for leader in range(s):
-        if leader in unseen:
-            bits |= 1 << leader
-            unseen.remove(leader)
-            block = [leader]
-            for j in block:
-                linked = [k for k in unseen if gram[j][k] != 0]
-                unseen.difference_update(linked)
-                block.extend(linked)
-    return bits >> 1
-
-
-class _PatternSolver:
+class PatternSolver:
     """Wolfe's method in rationals, from the active set that floats suggest. It only proposes."""
 
     def __init__(self, columns: fmpq_mat, L: fmpq, search: PatternSearch) -> None:
         self.columns, self.rows, self.L, self.search = columns, columns.tolist(), L, search
 
-    def solve(self, signs: list[int]) -> tuple[fmpq_mat, list[fmpq]] | None:
-        """The direction Xβ and the β that is optimal for the pattern, as far as the limits allow."""
+    def image(self, beta: list[fmpq]) -> list[fmpq]:
+        return exact_image(self.columns, beta)
+
+    def in_floats(self, signs: list[int]) -> np.ndarray:
+        """About the β that is optimal for the pattern."""
+        search, pattern, start = self.search, np.array([signs], dtype=float), np.zeros(len(self.rows))
+        work = work_until(search.deadline)
+        return nearest_points(search.columns, search.L, pattern, start, math.inf, search.negligible, work)[1]
+
+    def solve(self, signs: list[int]) -> list[fmpq] | None:
+        """The β that is optimal for the pattern, as far as the limits allow. It is its own dual."""
         weights = self._guess(signs)
         if len(weights) > MAX_ACTIVE:
             return None
@@ -108,26 +104,16 @@ class _PatternSolver:
             beta = [fmpq(0)] * len(self.rows)
             for (column, factor), weight in weights.items():
                 beta[column] += factor * weight
-            direction = (fmpq_mat([beta]) * self.columns).transpose()
             if time.monotonic() > self.search.deadline or len(weights) > MAX_ACTIVE:
-                return direction, beta
+                return beta
             if step == 1:
-                atom = self._entering(signs, list(weights), (self.columns * direction).entries())
+                atom = self._entering(signs, list(weights), self.image(beta))
                 if atom is None:
-                    return direction, beta
+                    return beta
                 weights[atom] = fmpq(0)
 
     def _guess(self, signs: list[int]) -> dict[_Atom, fmpq]:
-        search, s = self.search, len(signs)
-        _, beta, _ = nearest_points(
-            search.columns,
-            search.L,
-            np.array([signs], dtype=float),
-            np.zeros(len(self.rows)),
-            math.inf,
-            search.negligible,
-            work_until(search.deadline),
-        )
+        search, s, beta = self.search, len(signs), self.in_floats(signs)
         used = np.flatnonzero(np.abs(beta) > 1e-12).tolist()
         inside = [(j, fmpq(signs[j])) for j in used if j < s] or [(0, fmpq(signs[0]))]
         outside = [(j, self.L if beta[j] > 0 else -self.L) for j in used if j >= s]

@@ -1,11 +1,11 @@
-"""Facts about symmetric matrices of rationals, decided exactly."""
+"""What the searches need in rationals, at sizes that stay quick."""
 
 from fractions import Fraction
-from typing import Any
 
-from flint import arb, fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from l1proofs.solvers.design.arguments import fraction
+from l1proofs.trusted.exact.matrices import Rows, Vector, is_dominant, is_semidefinite
 
 # The largest matrix whose characteristic polynomial is computed.
 MAX_CHARPOLY = 40
@@ -13,47 +13,21 @@ MAX_CHARPOLY = 40
 MAX_GRAM = 500
 
 
-def exact_gram(columns: fmpq_mat) -> fmpq_mat:
+def exact_gram(columns: fmpq_mat) -> list[list[fmpq]]:
     """Σ, from X stored by columns."""
-    return columns * columns.transpose() / columns.ncols()
+    return (columns * columns.transpose() / columns.ncols()).tolist()
 
 
-def shifted(gram: fmpq_mat, level: fmpq, count: int) -> fmpq_mat:
-    """`gram` with `level` taken from its first `count` diagonal entries."""
-    result = fmpq_mat(gram)
-    for j in range(count):
-        result[j, j] -= level
-    return result
+def exact_image(columns: fmpq_mat, beta: Vector) -> list[fmpq]:
+    """Σβ, without forming Σ."""
+    fitted = fmpq_mat([list(beta)]) * columns
+    return (columns * fitted.transpose() / columns.ncols()).entries()
 
 
-def shown_semidefinite(matrix: fmpq_mat) -> bool:
+def shown_semidefinite(matrix: Rows) -> bool:
     """Whether the matrix is positive semidefinite. Past MAX_CHARPOLY rows, False may mean undecided."""
-    if all(2 * row[j] >= sum(map(abs, row)) for j, row in enumerate(matrix.tolist())):
-        return True
-    # The roots of det(x·I + matrix) are real, so none is positive exactly when no coefficient is negative.
-    return matrix.nrows() <= MAX_CHARPOLY and all(value >= 0 for value in (-matrix).charpoly().coeffs())
+    return is_semidefinite(matrix) if len(matrix) <= MAX_CHARPOLY else is_dominant(matrix)
 
 
-def eigenvalue_enclosures(matrix: fmpq_mat) -> list[tuple[Fraction, Fraction]]:
-    """Two ends for each distinct eigenvalue, which coincide if it is rational."""
-    enclosures = []
-    for factor, _ in matrix.charpoly().numer().factor()[1]:
-        if factor.degree() == 1:
-            root = Fraction(-int(factor[0]), int(factor[1]))
-            enclosures.append((root, root))
-        else:
-            balls: list[Any] = factor.complex_roots()
-            for ball, _ in balls:
-                middle, radius = _dyadic(ball.real.mid()), _dyadic(ball.real.rad())
-                enclosures.append((middle - radius, middle + radius))
-    return enclosures
-
-
-def largest_entry_off_diagonal(matrix: fmpq_mat) -> Fraction:
-    rows = enumerate(matrix.tolist())
-    return fraction(max((abs(entry) for j, row in rows for entry in row[:j]), default=fmpq(0)))
-
-
-def _dyadic(value: arb) -> Fraction:
-    mantissa, exponent = value.man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)
+def largest_entry_off_diagonal(matrix: Rows) -> Fraction:
+    return fraction(max((abs(entry) for j, row in enumerate(matrix) for entry in row[:j]), default=fmpq(0)))

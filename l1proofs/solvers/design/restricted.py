@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import chain, combinations
+from itertools import chain, combinations, takewhile
 from typing import Any
 
 import numpy as np
@@ -24,16 +24,19 @@ from l1proofs.solvers.design.arguments import (
     read_support,
     support_first,
 )
-from l1proofs.solvers.design.certify import UNDERFLOW, exact_fit, fit_above, rounding_slack
+from l1proofs.solvers.design.certify import UNDERFLOW, fit_above, rounding_slack
 from l1proofs.solvers.design.descent import as_witness, descend
 from l1proofs.solvers.design.exact import close_exactly
-from l1proofs.solvers.design.faces import MAX_COLUMNS, minimum_on_cone
 from l1proofs.solvers.design.patterns import PatternSearch
-from l1proofs.solvers.design.rational import MAX_GRAM, exact_gram, shifted, shown_semidefinite
+from l1proofs.solvers.design.rational import MAX_GRAM, exact_gram, exact_image, shown_semidefinite
 from l1proofs.solvers.design.rounding import representable
 from l1proofs.solvers.design.spectrum import MAX_ORDER, gram_with_errors, least_eigenvalue, restricted_floor
+from l1proofs.trusted.exact.cones import cone_faces, face_minima, level_bound, restricted_ratio
+from l1proofs.trusted.exact.matrices import minus_diagonal
 
 MAX_SUPPORTS = 5000
+# The most columns for which the cone's 3^p/2 faces are enumerated.
+MAX_COLUMNS = 10
 _TOLERANCE = 1e-7
 _FAST_STEPS, _STEPS, _STEPS_IF_WIDE = 6, 100, 12
 
@@ -109,7 +112,7 @@ class _RestrictedProblem:
         for support in supports:
             cones.append(_Cone(self, support))
             upper = min(upper, cones[-1].upper)
-            if self._settled(self.floor, upper) or upper <= cones[-1].search.negligible or self._late():
+            if self._settled(self.floor, upper) or upper <= cones[-1].search.negligible or self.is_late():
                 break
         cones.sort(key=lambda cone: cone.upper)
         for cone in cones[: 2 if self.fast else 20]:
@@ -129,12 +132,12 @@ class _RestrictedProblem:
     def _close(self, cones: list["_Cone"]) -> None:
         """Tighten the cones' ends in rational arithmetic. The most promising cone comes first."""
         p, best = len(self.design.columns), cones[0]
-        if self.design.is_exact and p <= MAX_GRAM and not self._late():
+        if self.design.is_exact and p <= MAX_GRAM and not self.is_late():
             best.improve_exactly()
             gram, level = exact_gram(best.design.rational_columns()), rational(best.upper)
-            if shown_semidefinite(shifted(gram, level, p)):
+            if shown_semidefinite(minus_diagonal(gram, [level] * p)):
                 self.floor = best.upper
-            elif shown_semidefinite(shifted(gram, level, best.counted)):
+            elif shown_semidefinite(minus_diagonal(gram, [level] * best.counted)):
                 best.lower = best.upper
         upper = best.upper
         for cone in cones if p <= MAX_COLUMNS else ():
@@ -143,7 +146,7 @@ class _RestrictedProblem:
                     break
                 upper = min(upper, cone.upper)
 
-    def _late(self) -> bool:
+    def is_late(self) -> bool:
         return time.monotonic() > self.deadline
 
     @staticmethod
@@ -192,13 +195,14 @@ class _Cone:
         """Raise the lower end to about `upper`, or find a better witness. Returns whether either was done."""
         is_simple = isinstance(upper, Fraction) and upper.denominator < 2**40
         level = rational(upper if is_simple else float(upper) * (1 - _TOLERANCE))
-        matrix = shifted(exact_gram(self.design.rational_columns()), level, self.counted)
-        found = minimum_on_cone(matrix, self.s, rational(self.problem.L), self.problem.deadline)
-        if found is None:
+        matrix = minus_diagonal(exact_gram(self.design.rational_columns()), [level] * self.counted)
+        L, is_late = rational(self.problem.L), self.problem.is_late
+        faces = takewhile(lambda _: not is_late(), cone_faces(self.s, len(matrix), L > 0))
+        minima = list(face_minima(matrix, self.s, L, faces))
+        if is_late():
             return False
-        least, beta = found
-        # At ‖β_S‖₁ = 1, the ratio is level + βᵀ·matrix·β/denominator, and the denominator is at least 1/s.
-        self.lower = max(self.lower, fraction(level + self.s * min(least, fmpq(0))))
+        least, beta = min(minima)
+        self.lower = max(self.lower, fraction(level_bound(level, least, self.s)))
         if least < 0:
             self._offer_exact(beta)
             self._descend(np.array([float(fraction(value)) for value in beta]), _STEPS)
@@ -236,7 +240,7 @@ class _Cone:
         if not self.design.wants_fractions:
             witness = representable(witness, self.s)
             beta = [rational(value) for value in witness]
-        fit = exact_fit(self.design.rational_columns(), self.s, rational(self.problem.L), beta)
-        ratio = fraction(fit / sum(value**2 for value in beta[: self.counted]))
+        image = exact_image(self.design.rational_columns(), beta)
+        ratio = fraction(restricted_ratio(beta, image, self.s, rational(self.problem.L), self.counted))
         if ratio < self.upper:
             self.upper, self.witness = ratio, witness

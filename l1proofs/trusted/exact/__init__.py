@@ -1,0 +1,1 @@
+"""Exact numbers and matrices. Nothing here knows of terms."""
