@@ -1,0 +1,1 @@
+"""Random instances, trials and the search for counterexamples. All here only proposes."""

@@ -1,0 +1,1 @@
+"""Terms in floats, and the proposals that the exact recheck is handed."""

@@ -1,1 +1,0 @@
-"""The trusted checker of certificates, and its axioms."""

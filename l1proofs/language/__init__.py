@@ -1,0 +1,1 @@
+"""The front end: models in sympy, and the translation to plain terms."""

@@ -1,0 +1,178 @@
+"""Vectors, sets, matrices and margins as users write them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from l1proofs.language.translation import MODEL_LENGTHS, Wrapper, as_scalar, to_sympy, to_term
+from l1proofs.trusted.errors import StatementError
+from l1proofs.trusted.printing.terms import as_text
+from l1proofs.trusted.terms import term as core
+from l1proofs.trusted.terms.signatures import MATRIX, SCALAR, STATEMENT, VECTOR
+from l1proofs.trusted.terms.term import Operator, Term
+from l1proofs.trusted.theories import margins, random_matrices, vectors
+
+
+def wrapped(term: Term, lengths: Collection[str] = MODEL_LENGTHS) -> Any:
+    """Any plain term in the form that users hold it."""
+    return to_sympy(term, lengths) if term.sort in (SCALAR, STATEMENT) else Operand(term)
+
+
+def build(op: Operator, *arguments: Any) -> Any:
+    """An operator applied to what users hold."""
+    parts = op.signature.spread(len(arguments))
+    try:
+        terms = [
+            argument if parts and parts[i].is_text and isinstance(argument, str) else _as_part(argument)
+            for i, argument in enumerate(arguments)
+        ]
+        return wrapped(op(*terms))
+    except StatementError as error:
+        raise type(error)(worded(error)) from None
+
+
+def _as_part(argument: Any) -> Term:
+    if isinstance(argument, LinearMap):
+        raise StatementError(
+            "a product of matrices is no term by itself: apply it to a vector, as in X.T @ X @ v"
+        )
+    return to_term(argument)
+
+
+def worded(error: StatementError) -> str:
+    """The message, with its terms in the user's notation."""
+    return error.worded(lambda part: as_text(part) if isinstance(part, Term) else str(part))
+
+
+class LinearMap:
+    """Lets `2 * X.T @ X @ v / n` be typed as it is printed. Only the product with a vector is a term."""
+
+    __array_ufunc__ = None
+
+    def __init__(self, action: Callable[[Any], Any], transposed: Any = None) -> None:
+        self._action, self.T = action, transposed
+
+    def __matmul__(self, other: Any) -> Any:
+        return LinearMap(lambda vector: self @ (other @ vector)) if _is_matrix(other) else self._action(other)
+
+    def __mul__(self, factor: Any) -> LinearMap:
+        if isinstance(factor, Operand | LinearMap):
+            raise StatementError("the product of a matrix with a vector or a matrix is written with @, not *")
+        scalar = as_scalar(factor)
+        return LinearMap(lambda vector: scalar * (self @ vector))
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: Any) -> LinearMap:
+        return self * (1 / as_scalar(divisor))
+
+    def __neg__(self) -> LinearMap:
+        return self * -1
+
+
+def _is_matrix(operand: Any) -> bool:
+    return isinstance(operand, LinearMap) or (isinstance(operand, Operand) and operand.term.sort == MATRIX)
+
+
+class Operand(Wrapper):
+    """Any term that is neither a number nor a statement."""
+
+    __array_ufunc__ = None
+    __iter__ = None
+
+    def __init__(self, term: Term) -> None:
+        self.term = term
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Operand) and self.term is other.term
+
+    def __hash__(self) -> int:
+        return hash(self.term)
+
+    def __add__(self, other: Operand) -> Operand:
+        return build(core.Sum, self, other)
+
+    def __sub__(self, other: Operand) -> Operand:
+        return self + build(core.Scaled, -1, other)
+
+    def __neg__(self) -> Any:
+        return self * -1
+
+    def __mul__(self, factor: Any) -> Any:
+        if self.term.sort == MATRIX:
+            return self._as_map() * factor
+        if isinstance(factor, Operand) and factor.term.sort == self.term.sort == VECTOR:
+            raise StatementError(f"cannot multiply the vectors {self} and {factor}: use inner(u, v)")
+        return build(core.Scaled, factor, self)
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: Any) -> Any:
+        return self * (1 / as_scalar(divisor))
+
+    def __getitem__(self, indices: Any) -> Any:
+        """With zeros outside a set, or the entry at an index."""
+        if isinstance(indices, Index):
+            return build(vectors.Inner, build(vectors.UnitVector, indices), self)
+        return build(core.Masked, self, indices)
+
+    def __invert__(self) -> Operand:
+        return Operand(self.term.S) if self.term.op is core.Complement else build(core.Complement, self)
+
+    def _as_map(self) -> LinearMap:
+        return LinearMap(lambda vector: build(core.Image, self, vector))
+
+    def __matmul__(self, other: Any) -> Any:
+        return self._as_map() @ other
+
+    @property
+    def T(self) -> LinearMap:
+        return LinearMap(lambda vector: build(core.Correlations, self, vector), self)
+
+    @property
+    def length(self) -> Any:
+        return wrapped(self.term.length)
+
+    def sums(self) -> Operand:
+        """The sum of a matrix's rows."""
+        return self.T @ build(vectors.Ones, self.term.n)
+
+    @property
+    def centred(self) -> Operand:
+        """Each entry of a random matrix minus its mean."""
+        return build(random_matrices.Centred, self)
+
+    @property
+    def weights(self) -> Operand:
+        """The odds of a random matrix's outcomes, for a witness."""
+        return Operand((self.term.Z if self.term.op is random_matrices.Centred else self.term).weights)
+
+    @property
+    def values(self) -> Operand:
+        """The outcomes of a random matrix, for a witness."""
+        return Operand(self.weights.term.values)
+
+    @property
+    def envelope(self) -> Operand:
+        """The fixed matrix of the largest absolute value that each centred entry takes."""
+        return build(random_matrices.Envelope, f"env({self.term.name})", self.weights)
+
+    @property
+    def deviation(self) -> Operand:
+        """The fixed matrix of the entries' standard deviations."""
+        return build(random_matrices.Deviation, f"sd({self.term.name})", self.weights)
+
+    def __call__(self, at: Any) -> Any:
+        """A margin's value."""
+        if self.term.op is margins.PowerMargin:
+            return wrapped(self.term.c) * as_scalar(at) ** wrapped(self.term.q)
+        return build(margins.MarginValue, self, at)
+
+    def conjugate(self, at: Any) -> Any:
+        """The value of a margin's convex conjugate."""
+        return build(margins.Conjugate, self, at)
+
+
+class Index(Operand):
+    """One index j, so that v[j] is a number. Elsewhere it is the set that holds j alone."""

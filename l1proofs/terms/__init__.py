@@ -1,1 +1,0 @@
-"""The claim language: terms, their normal form and their evaluation."""

@@ -1,0 +1,1 @@
+"""All that a verdict rests on. It imports the standard library and flint, and nothing else."""

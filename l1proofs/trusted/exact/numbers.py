@@ -1,0 +1,240 @@
+"""Exact real numbers.
+
+A rational is a flint `fmpq`. Any other number is a `Real`: a sum of rational multiples of products of
+powers of atoms, none of which is negative. A number is zero if its terms cancel, and has a sign if a ball
+around it excludes zero. Otherwise the sign stays open: there is no tolerance.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz
+
+from l1proofs.trusted.errors import Undecided
+
+PRECISIONS = (128, 1024)
+MAX_TERMS = 20_000
+MAX_EXPONENT = 10_000
+ZERO, ONE = fmpq(0), fmpq(1)
+
+
+@dataclass(frozen=True)
+class _Atom:
+    """`base` stands for its argument, `log`, `exp` and `abs` for its image, `between` for an unknown."""
+
+    kind: str
+    argument: Any = None
+
+    def ball(self, exponent: Fraction) -> arb:
+        """Each function here is monotone, so it is applied to the two ends, which keeps wide balls tight."""
+        if self.kind == "between":
+            low, high = ball(self.argument[0]).lower(), ball(self.argument[1]).upper()
+        else:
+            around = arb.pi() if self.kind == "pi" else ball(self.argument)
+            around = abs(around) if self.kind == "abs" else around
+            low, high = around.lower(), around.upper()
+        if self.kind in ("log", "exp"):
+            low, high = getattr(low, self.kind)().lower(), getattr(high, self.kind)().upper()
+        if not (low.is_finite() and high.is_finite() and (low > 0 or exponent > 0)):
+            return arb.nan()
+        power = arb(fmpq(exponent.numerator, exponent.denominator))
+        return (low**power if low > 0 else arb(0)).union(high**power if high > 0 else arb(0))
+
+
+_Product = frozenset[tuple[_Atom, Fraction]]
+
+
+class Real:
+    def __init__(self, terms: dict[_Product, fmpq]) -> None:
+        self.terms = terms
+
+    def __add__(self, other: Any) -> Any:
+        if not isinstance(other, _NUMBERS):
+            return NotImplemented
+        total = dict(self.terms)
+        for product, factor in _terms(other).items():
+            total[product] = total.get(product, ZERO) + factor
+        return _number(total)
+
+    def __mul__(self, other: Any) -> Any:
+        if not isinstance(other, _NUMBERS):
+            return NotImplemented
+        if not isinstance(other, Real):
+            return _number({product: factor * other for product, factor in self.terms.items()})
+        if len(self.terms) * len(other.terms) > MAX_TERMS:
+            raise Undecided("an exact number has too many terms")
+        return sum(
+            _product([*first, *second]) * (a * b)
+            for first, a in self.terms.items()
+            for second, b in other.terms.items()
+        )
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> Any:
+        return self * -1
+
+    def __sub__(self, other: Any) -> Any:
+        return self + -other
+
+    def __rsub__(self, other: Any) -> Any:
+        return -self + other
+
+    def __truediv__(self, other: Any) -> Any:
+        return self * power(ONE * other, Fraction(-1))
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return power(self, Fraction(-1)) * other
+
+    def __eq__(self, other: object) -> bool:
+        """Equality of form, which lets equal atoms merge. Compare values with `sign`."""
+        return isinstance(other, Real) and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.terms))
+
+    def __float__(self) -> float:
+        with ctx.workprec(PRECISIONS[0]):
+            return float(ball(self).mid())
+
+
+_NUMBERS = (Real, fmpq, fmpz, int)
+
+
+def _terms(number: Any) -> dict[_Product, fmpq]:
+    return number.terms if isinstance(number, Real) else {frozenset(): fmpq(number)}
+
+
+def _number(terms: dict[_Product, fmpq]) -> Any:
+    terms = {product: factor for product, factor in terms.items() if factor != 0}
+    return Real(terms) if any(terms) else sum(terms.values(), ZERO)
+
+
+def _product(powers: list[tuple[_Atom, Fraction]]) -> Any:
+    """Whole powers of a base are multiplied out, so that a root times itself gives the base back."""
+    exponents: dict[_Atom, Fraction] = {}
+    for atom, exponent in powers:
+        exponents[atom] = exponents.get(atom, Fraction(0)) + exponent
+    outside = ONE
+    for atom, exponent in exponents.items():
+        if atom.kind == "base" and (exponent >= 1 or isinstance(atom.argument, fmpq)):
+            outside = outside * power(atom.argument, Fraction(math.floor(exponent)))
+            exponents[atom] = exponent % 1
+    return _number({frozenset((atom, e) for atom, e in exponents.items() if e): ONE}) * outside
+
+
+def _atom(kind: str, argument: Any = None) -> Real:
+    return Real({frozenset([(_Atom(kind, argument), Fraction(1))]): ONE})
+
+
+PI = _atom("pi")
+
+
+def ball(number: Any) -> arb:
+    """A ball that contains the number, at flint's working precision."""
+    total = arb(0)
+    for product, factor in _terms(number).items():
+        total += math.prod((atom.ball(exponent) for atom, exponent in product), start=arb(factor))
+    return total
+
+
+def rational_ends(number: Any) -> tuple[fmpq, fmpq]:
+    """Rationals that the number lies between."""
+    if not isinstance(number, Real):
+        return number, number
+    with ctx.workprec(PRECISIONS[0]):
+        around = ball(number)
+        if not around.is_finite() or not abs(around) < arb(2) ** MAX_EXPONENT:
+            raise Undecided("a number has no finite enclosure")
+        pairs = [end.man_exp() for end in (around.lower(), around.upper())]
+    if any(exponent < -MAX_EXPONENT for _, exponent in pairs):
+        raise Undecided("a number is too small")
+    low, high = (mantissa * fmpq(2) ** int(exponent) for mantissa, exponent in pairs)
+    return low, high
+
+
+def possible_signs(number: Any) -> set[int]:
+    if not isinstance(number, Real):
+        return {(number > 0) - (number < 0)}
+    for precision in PRECISIONS:
+        with ctx.workprec(precision):
+            around = ball(number)
+            if around > 0 or around < 0:
+                return {1 if around > 0 else -1}
+    # Multiplying by a denominator, which is positive, may let the terms cancel.
+    for product in number.terms:
+        for atom, exponent in product:
+            if atom.kind == "base" and exponent < 0:
+                return possible_signs(number * Real({frozenset([(atom, -exponent)]): ONE}))
+    return {0} | {1 if factor > 0 else -1 for factor in number.terms.values()}
+
+
+def sign(number: Any) -> int:
+    possible = possible_signs(number)
+    if len(possible) > 1:
+        raise Undecided("a sign is not settled")
+    return min(possible)
+
+
+def power(base: Any, exponent: Fraction) -> Any:
+    if abs(exponent) > MAX_EXPONENT:
+        raise Undecided("an exponent is too large")
+    if exponent.denominator == 1 and not isinstance(base, Real):
+        return fmpq(base) ** exponent.numerator
+    if exponent.denominator == 1 and exponent >= 0:
+        return math.prod([base] * exponent.numerator, start=ONE)
+    possible = possible_signs(base)
+    if possible == {-1} and exponent.denominator == 1:
+        return power(-base, exponent) * (-1) ** (exponent.numerator % 2)
+    if -1 in possible or (0 in possible and exponent < 0):
+        raise Undecided("a root or a quotient may be undefined")
+    if possible == {0}:
+        return ZERO
+    if len(_terms(base)) > 1:
+        return _product([(_Atom("base", base), exponent)])
+    ((product, factor),) = _terms(base).items()
+    whole_factors = [*factor.p.factor_smooth(12), *((k, -count) for k, count in factor.q.factor_smooth(12))]
+    powers = [*product, *((_Atom("base", fmpq(k)), Fraction(int(count))) for k, count in whole_factors)]
+    return _product([(atom, own * exponent) for atom, own in powers])
+
+
+def _only_atom(number: Any, kind: str) -> tuple[Any, fmpq] | None:
+    """x and c, if the number is c times the function `kind` of x."""
+    if isinstance(number, Real) and len(number.terms) == 1:
+        ((product, factor),) = number.terms.items()
+        for atom, exponent in product:
+            if len(product) == 1 and atom.kind == kind and exponent == 1:
+                return atom.argument, factor
+    return None
+
+
+def log(number: Any) -> Any:
+    """Of a positive number."""
+    if found := _only_atom(number, "exp"):
+        return found[0] + log(found[1])
+    side = sign(number - 1)
+    return side * _atom("log", number if side > 0 else ONE / number) if side else ZERO
+
+
+def exp(number: Any) -> Any:
+    if (found := _only_atom(number, "log")) and found[1].height_bits() < 12:
+        return power(found[0], Fraction(int(found[1].p), int(found[1].q)))
+    return ONE if number == 0 else _atom("exp", number)
+
+
+def enclosure(low: Any, high: Any) -> Any:
+    """A new unknown between two numbers. The `object` keeps it from cancelling against any other."""
+    if low == high:
+        return low
+    if -1 in possible_signs(low):
+        return low + _atom("between", (ZERO, high - low, object()))
+    return _atom("between", (low, high, object()))
+
+
+def magnitude(number: Any) -> Any:
+    """The absolute value of a number whose sign is open."""
+    return _atom("abs", number)

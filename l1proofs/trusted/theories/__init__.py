@@ -1,0 +1,1 @@
+"""One module for each theory: its operators and its axioms. `table` lists them."""

@@ -1,0 +1,138 @@
+"""The lasso, the oracle of the misspecified model, and the estimators that the lasso is compared with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from l1proofs.trusted.terms.axioms import Axiom, Form, any_text
+from l1proofs.trusted.terms.term import NONNEGATIVE, And, Eq, Implies, Operator, Term
+from l1proofs.trusted.theories.design import Compatibility, LeastBlockEigenvalue, LeastEigenvalue
+from l1proofs.trusted.theories.sparsity import Signs, Support
+from l1proofs.trusted.theories.variables import X, beta_hat, c, f, lam, n, v, y
+from l1proofs.trusted.theories.vectors import Inner, Norm1, Norm2, NormInf, Size, VectorSymbol
+
+_FIT = "name: text, X: matrix n p, y: vector n, lam: scalar"
+_LOSS = "‖{y} - {X}b‖₂²"
+
+
+def objective(solution: Term, at: Term) -> Term:
+    return solution.scale * Norm2(solution.y - solution.X @ at) ** 2 / solution.X.n + solution.lam * Norm1(at)
+
+
+def pull(solution: Term) -> Term:
+    """Minus the gradient of the loss at a lasso solution."""
+    return 2 * solution.scale / solution.X.n * (solution.X.T @ (solution.y - solution.X @ solution))
+
+
+def _lasso_meaning(solution: Term, show: Callable[[Term], str]) -> str:
+    b = VectorSymbol("b", solution.length)
+    return f"{show(solution)} is any minimiser over b of {show(objective(solution, b))}"
+
+
+LassoSolution = Operator(
+    "LassoSolution",
+    _FIT + ", scale: scalar -> vector p",
+    meaning=_lasso_meaning,
+    domain=lambda term: [term.lam > 0, term.scale > 0],
+)
+FewestNonZeros = Operator(
+    "FewestNonZeros",
+    "solution: LassoSolution -> scalar",
+    text="min ‖{solution}‖₀",
+    tex=r"\min \left\|{solution}\right\|_0",
+    meaning="{self} is the least number of non-zero entries among all the minimisers {solution}",
+    sign=NONNEGATIVE,
+    is_whole=True,
+)
+OnPath = Operator(
+    "OnPath",
+    "X: matrix n p, y: vector n, S: set p -> scalar",
+    text="[{S} is on the path]",
+    tex=r"\left[{S} \text{{ is on the path}}\right]",
+    meaning="{self} is 1 if for some λ > 0 a lasso solution for {X} and {y} has the support {S}, and otherwise 0",
+    sign=NONNEGATIVE,
+    domain=lambda term: [LeastBlockEigenvalue(term.X, term.S) > 0],
+)
+Ridge = Operator(
+    "Ridge",
+    _FIT + " -> vector p",
+    meaning="{self} is the minimiser over b of " + _LOSS + " + ({lam})·‖b‖₂²",
+    domain=lambda term: [term.lam > 0],
+)
+AdaptiveLasso = Operator(
+    "AdaptiveLasso",
+    _FIT + ", initial: vector p, gamma: scalar -> vector p",
+    meaning="{self} is the minimiser over b of " + _LOSS + "/{X.n} + ({lam})·Σⱼ|bⱼ|/|uⱼ|^({gamma}), where"
+    " u = {initial}, and bⱼ = 0 if uⱼ = 0",
+    domain=lambda term: [term.lam > 0, term.gamma > 0, LeastEigenvalue(term.X) > 0],
+)
+CoordinateDescent = Operator(
+    "CoordinateDescent",
+    _FIT + ", start: vector p, sweeps: scalar -> vector p",
+    meaning="{self} is {start} after {sweeps} sweeps, each of which minimises " + _LOSS + "/{X.n} +"
+    " ({lam})·‖b‖₁ over one coordinate after another",
+    domain=lambda term: [term.lam > 0],
+)
+
+
+def oracle_phi(oracle: Term, S: Term) -> Term:
+    return Compatibility(oracle.X, S, 3)
+
+
+def criterion(oracle: Term, at: Term, S: Term) -> Term:
+    misfit = Norm2(oracle.X @ at - oracle.f) ** 2 / oracle.X.n
+    return misfit + 4 * oracle.lam**2 * Size(S) / oracle_phi(oracle, S) ** 2
+
+
+def _oracle_meaning(oracle: Term, show: Callable[[Term], str]) -> str:
+    b = VectorSymbol("b", oracle.length)
+    shown = show(criterion(oracle, b, Support("B", b)))
+    return f"{show(oracle)} is any minimiser of {shown} over the b whose support B has φ > 0"
+
+
+Oracle = Operator(
+    "Oracle", "name: text, X: matrix n p, f: vector n, lam: scalar -> vector p", meaning=_oracle_meaning
+)
+"""One exists: there are finitely many supports, and #S/φ(S)² only falls when S shrinks."""
+
+_fit = LassoSolution(beta_hat, X, y, lam, c)
+_active = Support(any_text("S_hat"), _fit)
+_oracle = Oracle(any_text("beta_star"), X, f, lam)
+_own, _other = Support(any_text("S_star"), _oracle), Support(any_text("S"), v)
+
+OPERATORS = (LassoSolution, FewestNonZeros, OnPath, Ridge, AdaptiveLasso, CoordinateDescent, Oracle)
+AXIOMS = (
+    Axiom(
+        "minimality",
+        "No vector has a smaller objective than a lasso solution",
+        Form([_fit, v], objective(_fit, _fit) <= objective(_fit, v)),
+    ),
+    Axiom(
+        "first_order",
+        "Minimality, with the loss replaced by its tangent at the solution",
+        Form(
+            [_fit, v], 2 * c * Inner(y - X @ _fit, X @ (v - _fit)) / n + lam * Norm1(_fit) <= lam * Norm1(v)
+        ),
+    ),
+    Axiom(
+        "optimality",
+        "The lasso's optimality conditions",
+        Form(
+            [_active], And(NormInf(pull(_fit)) <= lam, Eq(Norm2(pull(_fit)[_active] - lam * Signs(_fit)), 0))
+        ),
+    ),
+    Axiom(
+        "oracle_minimality",
+        "The oracle minimises its criterion",
+        Form(
+            [_own, _other],
+            And(
+                oracle_phi(_oracle, _own) > 0,
+                Implies(
+                    oracle_phi(_oracle, _other) > 0,
+                    criterion(_oracle, _oracle, _own) <= criterion(_oracle, v, _other),
+                ),
+            ),
+        ),
+    ),
+)

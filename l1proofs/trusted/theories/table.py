@@ -1,0 +1,33 @@
+"""The theories. A certificate can name only the operators and axioms that are listed here."""
+
+import copyreg
+
+from l1proofs.trusted.terms.axioms import DEFINED, Axiom
+from l1proofs.trusted.terms.symbols import Symbol
+from l1proofs.trusted.terms.term import ARITHMETIC, LINEAR, LOGIC, Operator
+from l1proofs.trusted.theories import (
+    chance,
+    convex,
+    design,
+    lasso,
+    margins,
+    matrices,
+    random_matrices,
+    scalars,
+    sparsity,
+    vectors,
+)
+
+THEORIES = (scalars, vectors, sparsity, matrices, design, lasso, chance, random_matrices, margins, convex)
+
+_BUILT_IN = (Symbol, *ARITHMETIC, *LOGIC, *LINEAR, *DEFINED.values())
+OPERATORS: dict[str, Operator] = {op.tag: op for op in _BUILT_IN}
+OPERATORS |= {op.tag: op for theory in THEORIES for op in theory.OPERATORS}
+AXIOMS: dict[str, Axiom] = {axiom.name: axiom for theory in THEORIES for axiom in theory.AXIOMS}
+
+
+def _tagged(tag: str) -> Operator:
+    return OPERATORS[tag]
+
+
+copyreg.pickle(Operator, lambda op: (_tagged, (op.tag,)))
