@@ -5,13 +5,13 @@ Arguments of this kind are known: see Koltchinskii, Lounici and Tsybakov (2011),
 
 import l1proofs as lp
 from l1proofs import Claim, Step, norm1
-from l1proofs.audit.constants import FIRST_ORDER, Bound, PrintedConstant
 from l1proofs.derivations import _misspecified as wrong
-from l1proofs.derivations import slides_2_oracle as slides
-from l1proofs.derivations import thesis_2_1_consistency as consistency
-from l1proofs.derivations import thesis_2_3_sparsity as sparsity
-from l1proofs.derivations import thesis_3_misspecified as chapter_3
+from l1proofs.derivations._bounds import Bound, PrintedConstant
 from l1proofs.derivations._linear import error, m, off_support, on_support, prediction
+from l1proofs.derivations.slides import section_2_oracle as slides
+from l1proofs.derivations.thesis import section_2_1_consistency as consistency
+from l1proofs.derivations.thesis import section_2_3_sparsity as sparsity
+from l1proofs.derivations.thesis import section_3_misspecified as chapter_3
 
 first_order = Step(
     "sharp.first-order",
@@ -23,7 +23,7 @@ first_order = Step(
 
 
 def sharp(id: str, bound: Bound, using: list, title: str, note: str) -> Bound:
-    statement = bound.statement(bound.best(FIRST_ORDER))
+    statement = bound.statement(bound.best())
     Claim(id, statement, bound.given(), using, expect="proved", title=title, note=note)
     return bound
 

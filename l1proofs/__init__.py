@@ -5,7 +5,8 @@ from typing import Any
 
 # Each name is imported on first use, so that the command line and the solvers start without sympy.
 _PUBLIC = {
-    "audit.claims": "Claim PrintedStep Step",
+    "audit.claims": "Claim Step",
+    "audit.declarations": "PrintedStep",
     "audit.loading": "catalogue load",
     "audit.run": "check",
     "data.bounds": "bounds",

@@ -10,7 +10,6 @@ import sympy as sp
 import l1proofs as lp
 from l1proofs import LinearModel, Step, fact, inner, norm1, norm2, norm_inf, signs, size
 from l1proofs.derivations.literature._shared import Claim
-from l1proofs.terms.design import Extremal, gram
 
 m, normalised = LinearModel(columns="free"), LinearModel()
 S, v, tau = m.subset("S"), m.vector("v"), m.vector("tau")
@@ -20,6 +19,10 @@ phi, kappa = m.compatibility(S, L), m.restricted_eigenvalue(S, L)
 kappa_full = m.restricted_eigenvalue(S, L, denominator="full")
 least, theta = m.least_eigenvalue(S), m.irrepresentable(S)
 not_empty, invertible = size(S) >= 1, least > 0
+
+
+def gram(X: Any, vector: Any) -> Any:
+    return X.T @ X @ vector / m.n
 
 
 def compare(name: str, title: str, statement: Any, given: Any = (), using: Any = None) -> lp.Claim:
@@ -60,7 +63,7 @@ compare(
     "Low coherence gives an invertible block",
     1 - size(S) * mu <= normalised.least_eigenvalue(S),
 )
-worst, X = Extremal(unit_kappa), normalised.X
+worst, X = normalised.extremal(unit_kappa), normalised.X
 compare(
     "coherence-restricted",
     "Low coherence gives a restricted eigenvalue",
@@ -97,8 +100,8 @@ compare(
     [invertible],
     using=[
         fact("attained", theta),
-        solution.at({tau: Extremal(theta)}),
-        fact("coherence", m.coherence(), m.gram_solve(Extremal(theta), S), S),
+        solution.at({tau: m.extremal(theta)}),
+        fact("coherence", m.coherence(), m.gram_solve(m.extremal(theta), S), S),
     ],
 )
 
@@ -134,7 +137,7 @@ compare(
     "The irrepresentable condition gives compatibility",
     (1 - L * theta) ** 2 * least <= phi**2,
     [not_empty, invertible, L * theta <= 1],
-    using=[fact("attained", phi), *(step.at({v: Extremal(phi)}) for step in (aligned, short))],
+    using=[fact("attained", phi), *(step.at({v: m.extremal(phi)}) for step in (aligned, short))],
 )
 
 if __name__ == "__main__":

@@ -12,66 +12,11 @@ import sympy as sp
 
 from l1proofs.audit.loading import CATALOGUE
 from l1proofs.audit.parallel import run_jobs
-from l1proofs.audit.tasks import pack, unpack
-from l1proofs.search.constants import best_constant
-from l1proofs.search.counterexamples import largest_ratio
+from l1proofs.falsify.search.counterexamples import largest_ratio
+from l1proofs.language.translation import to_term
 
 C = sp.Symbol("C", positive=True)
-MINIMALITY = ("minimality", "holder", "triangle", "compatibility")
-FIRST_ORDER = ("first_order", "holder", "triangle", "compatibility")
 EFFORT, CLOSE_ENOUGH = 4.0, 0.999
-
-
-@dataclass(frozen=True)
-class Bound:
-    """`error` ≤ `offset` + C·`unit` on the noise event, for λ at least `least_ratio`·λ₀."""
-
-    model: Any
-    error: sp.Expr
-    unit: sp.Expr
-    least_ratio: int = 2
-    offset: sp.Expr = sp.S.Zero
-
-    def statement(self, constant: sp.Expr) -> Any:
-        return self.error <= self.offset + constant * self.unit
-
-    def given(self, ratio: sp.Expr | None = None) -> list[Any]:
-        m = self.model
-        tuning = m.lam >= self.least_ratio * m.lam0 if ratio is None else sp.Eq(m.lam, ratio * m.lam0)
-        return [tuning, m.noise_event, *([m.phi > 0] if self.unit.has(m.phi) else [])]
-
-    def best(self, facts: Sequence[str], ratio: sp.Expr | None = None) -> sp.Expr:
-        found = best_constant(self.statement(C), C, given=self.given(ratio), using=list(facts))
-        if found.value is None or found.certificate is None:
-            raise ValueError(f"no constant was certified for {self.statement(C)}: {found.reason}")
-        return found.value
-
-    def attained(self, enough: float, seed: int) -> float:
-        """The largest constant that an exactly rechecked instance needs. The search ends at `enough`."""
-        excess = self.error - self.offset
-        return largest_ratio(excess, self.unit, self.given(), seed=seed, effort=EFFORT, enough=enough)[0]
-
-
-@dataclass(frozen=True)
-class PrintedConstant:
-    """`bound` has the printed shape, and `sharp` the shape that the first-order condition allows."""
-
-    claim: Any
-    unit: sp.Expr
-    bound: Bound
-    sharp: Bound
-
-    def in_printed_units(self, multiple: sp.Expr) -> sp.Expr:
-        m = self.bound.model
-        return sp.cancel((multiple / self.unit).subs(m.lam, self.bound.least_ratio * m.lam0.doit()))
-
-    @property
-    def printed(self) -> sp.Expr:
-        return self.in_printed_units(self.claim.statement.gts - self.bound.offset)
-
-    @property
-    def scale(self) -> sp.Expr:
-        return self.in_printed_units(self.bound.unit)
 
 
 @dataclass(frozen=True)
@@ -84,7 +29,8 @@ class ConstantRow:
     attained: float
     by_ratio: dict[sp.Rational, sp.Expr]
     """The best constant at some values of λ/λ₀, in units of `sharp.unit`."""
-    sharp: Bound
+    sharp: Any
+    """A `Bound` of the catalogue."""
 
 
 def constant_rows(
@@ -96,25 +42,30 @@ def constant_rows(
 ) -> list[ConstantRow]:
     """The rows of the catalogue's printed constants, or of those among `ids`."""
     wanted = [id for id in _printed_constants() if ids is None or id in ids]
-    row = partial(_packed_row, ratios=ratios, seed=seed)
-    return list(map(unpack, run_jobs(row, wanted, jobs=jobs, description="Chasing constants")))
+    row = partial(_row, ratios=ratios, seed=seed)
+    return run_jobs(row, wanted, jobs=jobs, description="Chasing constants")
 
 
-def _printed_constants() -> dict[str, PrintedConstant]:
+def _printed_constants() -> dict[str, Any]:
     return {constant.claim.id: constant for constant in import_module(f"{CATALOGUE}.sharp").CONSTANTS}
 
 
-def _packed_row(id: str, ratios: Sequence[sp.Rational], seed: int) -> bytes:
+def _row(id: str, ratios: Sequence[sp.Rational], seed: int) -> ConstantRow:
     constant = _printed_constants()[id]
-    best = constant.sharp.best(FIRST_ORDER)
-    row = ConstantRow(
+    best = constant.sharp.best()
+    return ConstantRow(
         id,
         constant.unit,
         constant.printed,
-        basic=constant.scale * constant.bound.best(MINIMALITY),
+        basic=constant.basic,
         best=constant.scale * best,
-        attained=float(constant.scale) * constant.sharp.attained(CLOSE_ENOUGH * float(best), seed),
-        by_ratio={ratio: constant.sharp.best(FIRST_ORDER, ratio) for ratio in ratios},
+        attained=float(constant.scale) * _attained(constant.sharp, CLOSE_ENOUGH * float(best), seed),
+        by_ratio={ratio: constant.sharp.best(ratio=ratio) for ratio in ratios},
         sharp=constant.sharp,
     )
-    return pack(row)
+
+
+def _attained(bound: Any, enough: float, seed: int) -> float:
+    """The largest constant that an exactly rechecked instance needs. The search ends at `enough`."""
+    excess, unit, *given = map(to_term, (bound.error - bound.offset, bound.unit, *bound.given()))
+    return largest_ratio(excess, unit, given, seed=seed, effort=EFFORT, enough=enough)[0]

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import sympy as sp
-
+from l1proofs.audit.jobs import Job
 from l1proofs.audit.printed import audit_printed_proof
 from l1proofs.audit.results import BY_Z3, Findings
-from l1proofs.audit.tasks import Task, pack, unpack
-from l1proofs.kernel.judgements import Judgement
-from l1proofs.kernel.theorems import Theorem
-from l1proofs.models.recheck import recheck
-from l1proofs.models.trials import run_trials
-from l1proofs.search.counterexamples import find_counterexample
-from l1proofs.search.prover import assume, find_contradiction, find_proof
-from l1proofs.terms.encoding import Encoder
-from l1proofs.terms.nodes import StatementError, Unsupported
+from l1proofs.falsify.search.counterexamples import find_counterexample
+from l1proofs.falsify.search.trials import run_trials
+from l1proofs.falsify.search.witness import recheck
+from l1proofs.language.operands import worded
+from l1proofs.language.typed import folds
+from l1proofs.prover.proofs import assume, find_contradiction, find_proof
+from l1proofs.trusted.errors import StatementError, Unsupported
+from l1proofs.trusted.kernel.theorems import Theorem
+from l1proofs.trusted.terms.term import FALSE, TRUE
 
 PROOF_SECONDS = 20.0
 CONTRADICTION_SECONDS = 5.0
@@ -25,42 +24,34 @@ class InternalError(RuntimeError):
     """Two trusted parts disagree."""
 
 
-def examine_packed(task: bytes) -> bytes:
-    return pack(examine(unpack(task)))
-
-
-def examine(task: Task) -> Findings:
-    if task.judgement is None:
-        return Findings(
-            "cited", reason="it is stated in words, so it is neither tested nor usable in a proof"
-        )
+def examine(job: Job) -> Findings:
     try:
-        return _Examination(task, task.judgement).run()
+        return _Examination(job).run()
     except StatementError as error:
-        return Findings(reason=str(error))
+        return Findings(reason=worded(error))
     except Exception as error:  # one claim's failure must not cost the others their verdicts
         return Findings(error=f"{type(error).__name__}: {error}")
 
 
 class _Examination:
-    def __init__(self, task: Task, judgement: Judgement) -> None:
-        self.task, self.judgement, self.found = task, judgement, Findings()
-        self.is_trusted = task.is_cited or task.is_assumed
+    def __init__(self, job: Job) -> None:
+        self.job, self.judgement, self.found = job, job.judgement, Findings()
+        self.is_trusted = job.is_cited or job.is_assumed
         self.unresolved, self.reasons, self.may_be_undefined = 0, list[str](), False
 
     def run(self) -> Findings:
-        found, task = self.found, self.task
+        found, job = self.found, self.job
         self._test()
         contradiction = None
         if not found.trials and not found.counterexample:
             contradiction = find_contradiction(
-                self.judgement, task.sources.facts, seconds=CONTRADICTION_SECONDS
+                self.judgement, job.sources.facts, seconds=CONTRADICTION_SECONDS
             )
         theorem = None if contradiction or self.is_trusted else self._prove()
         settled = contradiction or theorem
         rests_on_trust = settled is not None and bool(set(settled.assumptions) - {BY_Z3})
         if not found.counterexample and (settled is None or rests_on_trust):
-            found.counterexample = find_counterexample(self.judgement, seed=task.seed, effort=task.effort)
+            found.counterexample = find_counterexample(self.judgement, seed=job.seed, effort=job.effort)
 
         if found.counterexample:
             if settled and not rests_on_trust:
@@ -73,18 +64,19 @@ class _Examination:
             if found.tightness is not None and found.tightness < 1:  # the trials missed what refutes it
                 found.tightness = None
         elif contradiction:
-            found.verdict, found.certificate = "vacuous", contradiction
+            found.verdict, found.theorem = "vacuous", contradiction
         elif theorem:
-            found.verdict, found.certificate, found.lemma = "proved", theorem, theorem
+            found.verdict, found.theorem, found.lemma = "proved", theorem, theorem
         else:
             self._without_proof()
-        found.printed_steps = audit_printed_proof(self.judgement, task.printed)
+        found.printed_steps = audit_printed_proof(self.judgement, job.printed)
+        found.folds = folds(self.judgement, found.verdict)
         self._warn()
         return found
 
     def _test(self) -> None:
-        found, task = self.found, self.task
-        trials = run_trials(self.judgement, trials=task.trials, seed=task.seed)
+        found, job = self.found, self.job
+        trials = run_trials(self.judgement, trials=job.trials, seed=job.seed)
         found.trials, found.method, found.tightness = trials.count, trials.method, trials.tightness
         found.points, found.counterexample, self.unresolved = (
             trials.points,
@@ -92,11 +84,14 @@ class _Examination:
             trials.unresolved,
         )
         self.reasons.append(trials.reason)
-        if task.witness is not None:
+        if job.witness is not None:
             try:
-                confirmed, complaint = recheck(self.judgement, task.witness, seed=task.seed), ""
+                confirmed, complaint = recheck(self.judgement, job.witness, seed=job.seed), ""
             except ValueError as error:
-                confirmed, complaint = None, f": {error}"
+                confirmed, complaint = (
+                    None,
+                    f": {worded(error) if isinstance(error, StatementError) else error}",
+                )
             found.counterexample = confirmed or found.counterexample
             if not confirmed:
                 found.warnings.append(f"the recorded witness does not refute the claim{complaint}")
@@ -104,12 +99,12 @@ class _Examination:
     def _prove(self) -> Theorem | None:
         found = self.found
         seconds = CROSS_CHECK_SECONDS if found.counterexample else PROOF_SECONDS
-        attempt = find_proof(self.judgement, self.task.sources.facts, seconds=seconds)
+        attempt = find_proof(self.judgement, self.job.sources.facts, seconds=seconds)
         found.used, found.tried, self.may_be_undefined = attempt.used, attempt.tried, attempt.may_be_undefined
         if attempt.theorem is None:
             found.not_excluded = {} if found.counterexample else attempt.counter_model or {}
             self.reasons.insert(0, attempt.reason)
-        elif _encoded(attempt.theorem.judgement) != _encoded(self.judgement):
+        elif attempt.theorem.judgement != self.judgement:
             raise InternalError("the certificate proves another statement than the claim's")
         return attempt.theorem
 
@@ -119,20 +114,20 @@ class _Examination:
             self.reasons.append(
                 f"{self.unresolved} trials seem to break it, but could not be rechecked exactly"
             )
-        elif self.task.is_cited:
+        elif self.job.is_cited:
             found.verdict = "cited"
         elif not found.trials:
             self.reasons.append("no trial met its hypotheses")
         elif not self.may_be_undefined:  # trials skip undefined points, so they say nothing of those
             found.verdict = "tested"
         found.reason = "; ".join(dict.fromkeys(filter(None, self.reasons)))
-        if self.task.is_assumed or found.verdict == "cited":
+        if self.job.is_assumed or found.verdict == "cited":
             # A claim that is itself named z3 must not pass for the solver's verdict.
-            name = repr(BY_Z3) if self.task.id == BY_Z3 else self.task.id
+            name = repr(BY_Z3) if self.job.id == BY_Z3 else self.job.id
             try:
                 found.lemma = assume(self.judgement, name)
             except Unsupported as error:
-                found.warnings.append(f"no proof can use it: {error}")
+                found.warnings.append(f"no proof can use it: {worded(error)}")
 
     def _warn(self) -> None:
         found, judgement = self.found, self.judgement
@@ -140,16 +135,11 @@ class _Examination:
             ("the statement", judgement.goal),
             *(("a hypothesis", h) for h in judgement.given),
         ]:
-            if statement is sp.true or statement is sp.false:
-                found.warnings.append(f"sympy had already folded {role} to {str(statement).lower()}")
+            if statement is TRUE or statement is FALSE:
+                found.warnings.append(f"sympy had already folded {role} to {statement.op.tag}")
         if found.verdict == "proved" and not found.trials:
             found.warnings.append("no trial met its hypotheses, so the proof has no numeric check")
         if found.verdict == "proved" and self.unresolved:
             found.warnings.append(f"{self.unresolved} trials could not be settled in floats or exactly")
-        for cited, verdict in self.task.sources.unusable.items():
+        for cited, verdict in self.job.sources.unusable.items():
             found.warnings.append(f"it cites {cited}, which is {verdict} and so contributes nothing")
-
-
-def _encoded(judgement: Judgement) -> object:
-    encode = Encoder()
-    return [encode(term) for term in judgement.terms], encode.symbols, len(judgement.given)

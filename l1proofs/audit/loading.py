@@ -14,18 +14,18 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from l1proofs.audit.claims import CONSTRUCTED, Claim
+from l1proofs.audit.declarations import CONSTRUCTED, Declaration
 
 CATALOGUE = "l1proofs.derivations"
 SECTIONS = ("thesis", "slides", "sharp", "literature")
-"""Each begins the names of its scripts, and the ids of their claims."""
+"""Each begins the name of its folder or script, and the ids of their claims."""
 
 
 class DerivationError(ValueError):
     """A derivation file, or a choice of claims, that cannot be checked."""
 
 
-def load(path: str | Path) -> list[Claim]:
+def load(path: str | Path) -> list[Declaration]:
     """Run a derivation file, and return every claim that it constructs."""
     path = Path(path)
     if not path.is_file():
@@ -57,8 +57,8 @@ def _located(error: BaseException, path: Path) -> str:
     return message
 
 
-def require_distinct_ids(claims: Iterable[Claim]) -> None:
-    seen: dict[str, Claim] = {}
+def require_distinct_ids(claims: Iterable[Declaration]) -> None:
+    seen: dict[str, Declaration] = {}
     for claim in claims:
         first = seen.setdefault(claim.id, claim)
         if first is not claim:
@@ -67,19 +67,19 @@ def require_distinct_ids(claims: Iterable[Claim]) -> None:
             )
 
 
-def catalogue() -> tuple[Claim, ...]:
+def catalogue() -> tuple[Declaration, ...]:
     """The bundled claims, in the order of their sources."""
     return tuple(claim for section in SECTIONS for claim in _section(section))
 
 
-def bundled_near(pattern: str) -> tuple[Claim, ...]:
+def bundled_near(pattern: str) -> tuple[Declaration, ...]:
     """The part of the catalogue that can match an id pattern. Loading the rest would cost seconds."""
     section = pattern.casefold().partition(".")[0]
     return _section(section) if section in SECTIONS else catalogue()
 
 
 @cache
-def _section(section: str) -> tuple[Claim, ...]:
+def _section(section: str) -> tuple[Declaration, ...]:
     modules = pkgutil.walk_packages(import_module(CATALOGUE).__path__, f"{CATALOGUE}.")
     names = sorted(module.name for module in modules if module.name.startswith(f"{CATALOGUE}.{section}"))
     scripts = [import_module(name) for name in names if not name.rpartition(".")[2].startswith("_")]
@@ -95,7 +95,7 @@ def nearest(word: str, candidates: Iterable[str]) -> str:
     return ", ".join(list(dict.fromkeys(close))[:4])
 
 
-def matching(pattern: str, claims: Sequence[Claim]) -> list[Claim]:
+def matching(pattern: str, claims: Sequence[Declaration]) -> list[Declaration]:
     found = [claim for claim in claims if claim.id == pattern]
     found = found or [claim for claim in claims if fnmatchcase(claim.id.casefold(), pattern.casefold())]
     if not found:
@@ -109,7 +109,7 @@ def is_file(target: str) -> bool:
     return target.casefold().endswith(".py")
 
 
-def select(targets: Sequence[str]) -> list[Claim]:
+def select(targets: Sequence[str]) -> list[Declaration]:
     """The claims of each file, and those of the catalogue that match each id pattern."""
     if not targets:
         return list(catalogue())

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from l1proofs.audit.claims import Citation, Claim, PrintedStep
+from l1proofs.audit.declarations import Citation, Declaration, PrintedStep
 from l1proofs.audit.loading import DerivationError, bundled_near, nearest
-from l1proofs.kernel.axioms import AXIOMS
-from l1proofs.search.facts import AxiomUse
+from l1proofs.prover.facts.sources import AxiomUse
+from l1proofs.trusted.theories.table import AXIOMS
 
 
-class Plan:
-    def __init__(self, claims: Sequence[Claim], neighbours: Sequence[Claim] = ()) -> None:
+class CitationOrder:
+    def __init__(self, claims: Sequence[Declaration], neighbours: Sequence[Declaration] = ()) -> None:
         """`neighbours` can be cited by id, but are checked only if they are."""
         self._by_id = {claim.id: claim for claim in (*neighbours, *claims)}
-        self.cited: dict[Claim, list[Claim]] = {}
+        self.cited: dict[Declaration, list[Declaration]] = {}
         pending = list(reversed(claims))
         while pending:
             claim = pending.pop()
@@ -27,8 +27,8 @@ class Plan:
                 pending += self.cited[claim]
                 _require_earlier_steps(claim)
 
-    def resolve(self, entry: Any, owner: Claim) -> str | AxiomUse | Citation | PrintedStep:
-        if isinstance(entry, Claim):
+    def resolve(self, entry: Any, owner: Declaration) -> str | AxiomUse | Citation | PrintedStep:
+        if isinstance(entry, Declaration):
             return Citation(entry, {})
         if isinstance(entry, AxiomUse | Citation | PrintedStep):
             return entry
@@ -47,7 +47,7 @@ class Plan:
             )
         return Citation(known[entry], {})
 
-    def waves(self) -> list[list[Claim]]:
+    def waves(self) -> list[list[Declaration]]:
         """Groups that cite only earlier groups. What nothing cites goes last, to keep the workers busy."""
         sorter = TopologicalSorter(self.cited)
         try:
@@ -66,7 +66,7 @@ class Plan:
         return [wave for wave in (*waves, [claim for claim in self.cited if claim not in needed]) if wave]
 
 
-def _require_earlier_steps(claim: Claim) -> None:
+def _require_earlier_steps(claim: Declaration) -> None:
     """A printed step is taken on trust by the steps after it, and by nothing else."""
     citers = [(claim.using or [], 0), *((step.using, i) for i, step in enumerate(claim.printed_proof))]
     for entries, position in citers:

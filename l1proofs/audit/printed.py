@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from l1proofs.audit.jobs import Sources, StepJob
 from l1proofs.audit.results import StepFinding
-from l1proofs.audit.tasks import PrintedTask, Sources
-from l1proofs.kernel.judgements import Judgement
-from l1proofs.search.facts import Lemma
-from l1proofs.search.prover import assume, find_proof
+from l1proofs.prover.facts.sources import Lemma
+from l1proofs.prover.proofs import assume, find_proof
+from l1proofs.trusted.kernel.judgements import Judgement
 
 STEP_SECONDS = 10.0
 CONCLUSION = "the conclusion"
 
 
-def audit_printed_proof(claim: Judgement, steps: Sequence[PrintedTask]) -> list[StepFinding]:
+def audit_printed_proof(claim: Judgement, steps: Sequence[StepJob]) -> list[StepFinding]:
     """The steps up to the first gap. A last step of its own asks whether they yield the claim."""
     if not steps:
         return []
     steps = [replace(s, judgement=replace(s.judgement, given=claim.given + s.judgement.given)) for s in steps]
     lemmas = [fact for step in steps for fact in step.sources.facts or [] if isinstance(fact, Lemma)]
-    conclusion = PrintedTask(CONCLUSION, claim, "", Sources(lemmas, earlier_steps=list(range(len(steps)))))
+    conclusion = StepJob(CONCLUSION, claim, "", Sources(lemmas, earlier_steps=list(range(len(steps)))))
     findings = []
     for step in (*steps, conclusion):
         findings.append(_audit_step(step, [steps[index] for index in step.sources.earlier_steps]))
@@ -30,7 +30,7 @@ def audit_printed_proof(claim: Judgement, steps: Sequence[PrintedTask]) -> list[
     return findings
 
 
-def _audit_step(step: PrintedTask, earlier: Sequence[PrintedTask]) -> StepFinding:
+def _audit_step(step: StepJob, earlier: Sequence[StepJob]) -> StepFinding:
     finding = StepFinding(step.label, step.judgement, step.note)
     refuted = [cited for cited, verdict in step.sources.unusable.items() if verdict == "refuted"]
     if refuted:

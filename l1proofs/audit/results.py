@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
 
-from l1proofs.audit.claims import Claim, Step
-
-if TYPE_CHECKING:
-    from l1proofs.kernel.judgements import Judgement
-    from l1proofs.kernel.theorems import Theorem
-    from l1proofs.models.recheck import Counterexample
+from l1proofs.audit.declarations import Declaration
+from l1proofs.falsify.search.found import Counterexample
+from l1proofs.language.certificates import ProofCertificate
+from l1proofs.language.notebooks import claim_as_latex
+from l1proofs.trusted.kernel.judgements import Judgement
+from l1proofs.trusted.kernel.theorems import Theorem
+from l1proofs.trusted.terms.term import Term
 
 BY_Z3 = "z3"
 """The assumption that marks a goal which only z3 decided."""
@@ -33,11 +35,11 @@ class Findings:
     """The part of a result that a worker computes."""
 
     verdict: str = "unknown"
-    certificate: Theorem | None = None
+    theorem: Theorem | None = None
     """Of the claim if it is proved, and of a contradiction if it is vacuous."""
     lemma: Theorem | None = None
     """What other claims may cite."""
-    used: tuple[tuple[str, Any], ...] = ()
+    used: tuple[tuple[str, Term], ...] = ()
     tried: tuple[str, ...] = ()
     reason: str = ""
     not_excluded: dict[Any, Any] = field(default_factory=dict)
@@ -47,13 +49,15 @@ class Findings:
     points: list[tuple[float, float]] = field(default_factory=list)
     counterexample: Counterexample | None = None
     printed_steps: list[StepFinding] = field(default_factory=list)
+    folds: list[str] = field(default_factory=list)
+    """What sympy decided as the claim was typed, where a mistake of its could change the verdict."""
     warnings: list[str] = field(default_factory=list)
     error: str = ""
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class Result(Findings):
-    claim: Claim
+    claim: Declaration
     cites: list[Result]
 
     __hash__ = object.__hash__
@@ -63,13 +67,17 @@ class Result(Findings):
     def id(self) -> str:
         return self.claim.id
 
+    @cached_property
+    def certificate(self) -> ProofCertificate | None:
+        return self.theorem and self.claim.typed and ProofCertificate(self.theorem, self.claim.typed.lengths)
+
     @property
     def assumptions(self) -> tuple[str, ...]:
         return self.certificate.assumptions if self.certificate else ()
 
     @property
     def certified(self) -> bool:
-        return self.certificate is not None and not self.assumptions
+        return self.theorem is not None and not self.assumptions and not self.folds
 
     @property
     def axioms(self) -> tuple[str, ...]:
@@ -82,6 +90,7 @@ class Result(Findings):
             return f"{self.verdict} (assumed)"
         assumed = [name for name in self.assumptions if name != BY_Z3]
         marks = ["by z3"] * (BY_Z3 in self.assumptions) + [f"assuming {', '.join(assumed)}"] * bool(assumed)
+        marks += [f"uncertified: sympy folded {' and '.join(self.folds)}"] * bool(self.folds)
         return f"{self.verdict} ({', '.join(marks)})" if marks else self.verdict
 
     @property
@@ -103,7 +112,7 @@ class Result(Findings):
 
     @property
     def is_step(self) -> bool:
-        return isinstance(self.claim, Step)
+        return self.claim.is_step
 
     def chain(self) -> list[Result]:
         """All that it cites, each after what that cites, and itself last."""
@@ -122,6 +131,4 @@ class Result(Findings):
         return f"<{self.id}: {self.label}>"
 
     def _repr_latex_(self) -> str:
-        from l1proofs.terms.sentences import claim_as_latex
-
         return claim_as_latex(f"{self.id}: {self.label}", self.claim.judgement, self.claim.words)

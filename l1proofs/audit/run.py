@@ -4,57 +4,82 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from l1proofs.audit.claims import Citation, Claim, PrintedStep, require_trials
-from l1proofs.audit.examine import examine, examine_packed
+from l1proofs.audit.declarations import Citation, Declaration, PrintedStep, require_trials
+from l1proofs.audit.examine import examine
+from l1proofs.audit.jobs import Job, Sources, StepJob
 from l1proofs.audit.parallel import run_jobs
-from l1proofs.audit.plan import Plan
-from l1proofs.audit.results import Result
-from l1proofs.audit.tasks import PrintedTask, Sources, Task, pack, unpack
-from l1proofs.search.facts import Lemma
+from l1proofs.audit.plan import CitationOrder
+from l1proofs.audit.results import Findings, Result
+from l1proofs.prover.facts.sources import Lemma
+from l1proofs.trusted.kernel.judgements import Judgement
 
 WORTH_WORKERS = 12
 """Fewer claims than this finish before a worker has started."""
 
 
 def check(
-    claims: Sequence[Claim],
+    claims: Sequence[Declaration],
     *,
     trials: int | None = None,
     seed: int = 0,
     jobs: int | None = None,
     scheduler: str | None = None,
-    neighbours: Sequence[Claim] = (),
+    neighbours: Sequence[Declaration] = (),
 ) -> list[Result]:
     """One result for each claim, in order. The results depend on `seed`, but not on `jobs` or `scheduler`."""
     require_trials(trials)
-    plan = Plan(claims, neighbours)
+    plan = CitationOrder(claims, neighbours)
     in_process = scheduler is None and (jobs == 1 or (jobs is None and len(plan.cited) < WORTH_WORKERS))
-    results: dict[Claim, Result] = {}
+    results: dict[Declaration, Result] = {}
     for wave in plan.waves():
-        tasks = [_task(claim, plan, results, trials, seed) for claim in wave]
+        stated = {c: _job(c, c.judgement, plan, results, trials, seed) for c in wave if c.judgement}
         description = f"Checking claims {len(results) + 1}–{len(results) + len(wave)} of {len(plan.cited)}"
-        if in_process:
-            findings = run_jobs(examine, tasks, jobs=1, description=description)
-        else:
-            packed = list(map(pack, tasks))
-            answers = run_jobs(
-                examine_packed, packed, jobs=jobs, scheduler=scheduler, description=description
-            )
-            findings = list(map(unpack, answers))
-        for claim, found in zip(wave, findings, strict=True):
+        answers = run_jobs(
+            examine,
+            stated.values(),
+            jobs=1 if in_process else jobs,
+            scheduler=scheduler,
+            description=description,
+        )
+        findings = dict(zip(stated, answers, strict=True))
+        for claim in wave:
+            found = _in_users_terms(findings[claim], claim) if claim in findings else _unstated(claim)
             results[claim] = Result(**vars(found), claim=claim, cites=[results[c] for c in plan.cited[claim]])
     return [results[claim] for claim in claims]
 
 
-def _trials(claim: Claim, requested: int | None) -> int:
+def _unstated(claim: Declaration) -> Findings:
+    reason = claim.unsupported or "it is stated in words, so it is neither tested nor usable in a proof"
+    return Findings("cited" if claim.cited else "unknown", reason=reason)
+
+
+def _in_users_terms(found: Findings, claim: Declaration) -> Findings:
+    assert claim.typed is not None
+    return replace(
+        found,
+        not_excluded=claim.typed.values(found.not_excluded),
+        counterexample=found.counterexample and replace(found.counterexample, lengths=claim.typed.lengths),
+        printed_steps=[replace(step, values=claim.typed.values(step.values)) for step in found.printed_steps],
+    )
+
+
+def _trials(claim: Declaration, requested: int | None) -> int:
     if requested is None:
         return claim.trials
     return min(requested, claim.trials) if claim.witness and claim.expect == "refuted" else requested
 
 
-def _task(claim: Claim, plan: Plan, results: dict[Claim, Result], trials: int | None, seed: int) -> Task:
+def _job(
+    claim: Declaration,
+    judgement: Judgement,
+    plan: CitationOrder,
+    results: dict[Declaration, Result],
+    trials: int | None,
+    seed: int,
+) -> Job:
     def sources(using: list[Any] | None) -> Sources:
         if using is None:
             return Sources(None)
@@ -73,11 +98,11 @@ def _task(claim: Claim, plan: Plan, results: dict[Claim, Result], trials: int | 
 
     # A claim's own seed keeps its result the same whatever is checked beside it.
     own_seed = int.from_bytes(hashlib.sha256(f"{seed} {claim.id}".encode()).digest()[:4])
-    return Task(
+    return Job(
         id=claim.id,
-        judgement=claim.judgement,
+        judgement=judgement,
         sources=sources(claim.using),
-        printed=[PrintedTask(s.label, s.judgement, s.note, sources(s.using)) for s in claim.printed_proof],
+        printed=[StepJob(s.label, s.judgement, s.note, sources(s.using)) for s in claim.printed_proof],
         witness=claim.witness,
         is_cited=bool(claim.cited),
         is_assumed=claim.assumed,

@@ -17,7 +17,8 @@ def show(
     seed: Seed = 0,
     latex: Annotated[bool, typer.Option("--latex", help="Print a LaTeX document instead.")] = False,
     certificate: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Also write the proof's certificate to this file.")
+        Path | None,
+        typer.Option(dir_okay=False, help="Also write the proof or the counterexample to this file."),
     ] = None,
 ) -> None:
     """Check one claim, and print its theorem, source, steps, axioms and counterexample."""
@@ -41,6 +42,7 @@ def show(
     else:
         print_claim(result)
     if certificate:
-        if result.certificate is None:
+        checked = result.counterexample.certificate if result.counterexample else result.certificate
+        if checked is None:
             raise ValueError(f"{result.id} is {result.label}, so it has no certificate")
-        write_atomically(certificate, result.certificate.to_json())
+        write_atomically(certificate, checked.to_json())

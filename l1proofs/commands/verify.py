@@ -12,19 +12,16 @@ def verify(
         bool, typer.Option("--allow-assumptions", help="Accept a proof that takes named statements on trust.")
     ] = False,
 ) -> None:
-    """Recheck a certificate with no search, and print what it proves. Exits with 1 if it is invalid."""
-    from l1proofs.kernel import theorems
-    from l1proofs.kernel.refutation import InvalidCertificate
-    from l1proofs.report.terminal import console, print_sections, theorem_sections
+    """Recheck a proof or a counterexample, and print its statement. Exits with 1 if it is invalid."""
+    from l1proofs.audit.verification import described, verify
+    from l1proofs.trusted.errors import InvalidCertificate
+    from l1proofs.trusted.limits import MAX_BYTES
 
-    if certificate.stat().st_size > theorems.MAX_CHARACTERS:
-        raise ValueError(f"{certificate} is past the limit of {theorems.MAX_CHARACTERS} bytes")
+    with certificate.open("rb") as file:
+        text = file.read(MAX_BYTES + 1)
     try:
-        theorem = theorems.verify(certificate.read_bytes(), allow_assumptions=allow_assumptions)
+        checked = verify(text, allow_assumptions)
     except InvalidCertificate as error:
         typer.echo(f"{certificate}: invalid: {error}", err=True)
         raise typer.Exit(1) from None
-    trust = f" (assuming {', '.join(theorem.assumptions)})" if theorem.assumptions else ""
-    console().print(f"{certificate}: valid{trust}")
-    print_sections(theorem_sections(theorem.judgement))
-    print_sections(iter([("Axioms", [", ".join(theorem.axioms) or "none"])]))
+    print(f"{certificate}:", "\n".join(described(checked)))

@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy as sp
 
-from l1proofs.language.functions import norm1, norm2, norm_inf, size
+from l1proofs.language.functions import norm_inf, size
 from l1proofs.language.operands import Index, Operand, build
 from l1proofs.language.translation import Scalar, as_scalar, to_sympy, to_term
 from l1proofs.trusted.errors import StatementError
@@ -118,12 +118,6 @@ class _Regression:
     def statistic(self, name: str) -> sp.Expr:
         """Any positive number that may depend on the noise, as lam may."""
         return build(chance.Statistic, name)
-
-    def objective(self, b: Operand) -> sp.Expr:
-        """What beta_hat minimises."""
-        return self.loss_scale * norm2(
-            self.y - self.X @ b
-        ) ** 2 / self.n + self.penalty_scale * self.lam * norm1(b)
 
     def lasso(self, name: str, lam: Any, y: Operand | None = None) -> Operand:
         """Any solution for another penalty, such as a formula in n."""

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any
 
-from l1proofs.language.translation import MODEL_LENGTHS, Wrapper, as_scalar, to_sympy, to_term
+from l1proofs.language.translation import MODEL_LENGTHS, Wrapper, as_scalar, evaluated, to_sympy, to_term
 from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.signatures import MATRIX, SCALAR, STATEMENT, VECTOR
 from l1proofs.trusted.terms.term import Operator, Term
-from l1proofs.trusted.theories import margins, random_matrices, vectors
+from l1proofs.trusted.theories import lasso, margins, random_matrices, vectors
 
 
 def wrapped(term: Term, lengths: Collection[str] = MODEL_LENGTHS) -> Any:
@@ -133,6 +133,12 @@ class Operand(Wrapper):
     @property
     def length(self) -> Any:
         return wrapped(self.term.length)
+
+    def objective(self, b: Operand) -> Any:
+        """What a lasso solution minimises, at b."""
+        if self.term.op is not lasso.LassoSolution:
+            raise StatementError(f"{self} is no lasso solution, so it has no objective")
+        return evaluated(lasso.objective(self.term, to_term(b)))
 
     def sums(self) -> Operand:
         """The sum of a matrix's rows."""

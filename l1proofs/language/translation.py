@@ -71,9 +71,13 @@ class Scalar(Wrapper, sp.Symbol):
     def _latex(self, printer: Any) -> str:
         return as_latex(self.term)
 
+    @property
+    def body(self) -> sp.Expr:
+        """What a name stands for."""
+        return to_sympy(self.term.body)
+
     def doit(self, **hints: Any) -> sp.Expr:
-        """A name gives way to what it stands for."""
-        return to_sympy(self.term.body).doit(**hints) if self.term.op is Named else self
+        return self.body.doit(**hints) if self.term.op is Named else self
 
 
 @lru_cache(maxsize=4096)

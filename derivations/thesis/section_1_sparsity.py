@@ -5,9 +5,8 @@ import sympy as sp
 import l1proofs as lp
 from l1proofs import Claim, Step, fact, norm0, norm1, norm_inf
 from l1proofs.derivations._linear import error, m, tuned
-from l1proofs.derivations.thesis_2_1_consistency import noise_event
-from l1proofs.derivations.thesis_2_3_sparsity import compatible, l1_error, l1_oracle
-from l1proofs.terms.sparsity import FewestNonZeros
+from l1proofs.derivations.thesis.section_2_1_consistency import noise_event
+from l1proofs.derivations.thesis.section_2_3_sparsity import compatible, l1_error, l1_oracle
 
 Claim(
     "thesis.at-most-n",
@@ -28,7 +27,7 @@ Claim(
 )
 Claim(
     "thesis.at-most-n-fixed",
-    FewestNonZeros(m.beta_hat) <= m.n,
+    m.fewest_nonzeros() <= m.n,
     given=[m.p > m.n],
     using=[],
     expect="tested",

@@ -17,7 +17,7 @@ from l1proofs.derivations._convex import (
     slope,
     under_margin,
 )
-from l1proofs.derivations.thesis_4_2_oracle import theorem
+from l1proofs.derivations.thesis.section_4_2_oracle import theorem
 
 u, v = symbols("u v", nonnegative=True)
 c, t, mu = symbols("c t mu", positive=True)

@@ -4,12 +4,12 @@ import sympy as sp
 
 import l1proofs as lp
 from l1proofs import Claim, Step, fact
-from l1proofs.terms.margins import MarginSymbol, PowerMargin
 
 u, v = sp.symbols("u v", nonnegative=True)
 c = sp.Symbol("c", positive=True)
 
-G = MarginSymbol("G")
+m = lp.ConvexLossModel()
+G = m.G
 fenchel = Claim(
     "thesis.fenchel",
     u * v <= G(u) + G.conjugate(v),
@@ -20,7 +20,7 @@ fenchel = Claim(
     note="The text has = where ≤ is meant.",
 )
 
-quadratic = PowerMargin(c, 2)
+quadratic = m.power_margin(c, 2)
 (best_u,) = sp.solve((u * v - quadratic(u)).diff(u), u)
 conjugate = lp.conjugate(quadratic(u), u, v).expr
 once = Step(
@@ -32,7 +32,7 @@ once = Step(
 )
 
 # The conjugate is a quadratic margin again, so the same step gives its own conjugate.
-dual = PowerMargin(conjugate / v**2, 2)
+dual = m.power_margin(conjugate / v**2, 2)
 Claim(
     "thesis.conjugate",
     sp.And(once.statement, sp.Eq(dual.conjugate(u), quadratic(u))),

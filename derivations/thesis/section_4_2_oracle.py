@@ -23,7 +23,7 @@ from l1proofs.derivations._convex import (
     slope,
     under_margin,
 )
-from l1proofs.derivations.thesis_4_1_general_guarantees import (
+from l1proofs.derivations.thesis.section_4_1_general_guarantees import (
     hat_on_event,
     shrunk_inside,
     shrunk_on_event,

@@ -3,10 +3,9 @@
 import sympy as sp
 
 import l1proofs as lp
-from l1proofs import Claim, Step, fact
-from l1proofs.terms.chance import Expectation, Integrable, Probability, StandardNormal
+from l1proofs import Claim, Expectation, Probability, Step, fact, integrable
 
-Z = StandardNormal("Z")
+Z = lp.LinearModel().standard_normal("Z")
 s, t = sp.symbols("s t", positive=True)
 
 # Completing the square: s·z − z²/2 = height − (z − centre)²/2.
@@ -17,7 +16,7 @@ height = exponent.subs(z, centre)
 
 moment = Step(
     "thesis.A.1-moment",
-    sp.And(Integrable(sp.exp(s * Z)) > 0, sp.Eq(Expectation(sp.exp(s * Z)), sp.exp(height))),
+    sp.And(integrable(sp.exp(s * Z)), sp.Eq(Expectation(sp.exp(s * Z)), sp.exp(height))),
     using=[fact("gaussian_integral", Z, centre, height)],
     source="Thesis, proof of A.1",
     note="The moment generating function, by completing the square.",

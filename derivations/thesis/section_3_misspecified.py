@@ -4,7 +4,6 @@ import sympy as sp
 
 import l1proofs as lp
 from l1proofs import Claim, PrintedStep, Step, fact, inner, norm1, norm2
-from l1proofs.derivations import thesis_2_1_consistency as linear
 from l1proofs.derivations._linear import rate, substituted_constant
 from l1proofs.derivations._misspecified import (
     approximation,
@@ -16,6 +15,7 @@ from l1proofs.derivations._misspecified import (
     on_support,
     prediction,
 )
+from l1proofs.derivations.thesis import section_2_1_consistency as linear
 
 tuned = sp.Eq(m.lam, 4 * m.lam0)
 

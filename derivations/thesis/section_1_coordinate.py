@@ -5,16 +5,14 @@ import sympy as sp
 import l1proofs as lp
 from l1proofs import Claim, Step, fact, inner
 from l1proofs.derivations._linear import m
-from l1proofs.terms.scalars import Named
-from l1proofs.terms.vectors import Coordinate, UnitVector, VectorSymbol
 
-j = Coordinate("j", m.p)
-unit = UnitVector(j)
-beta = VectorSymbol("beta", m.p)
+j = m.index("j")
+unit = m.unit(j)
+beta = m.vector("beta")
 others = beta[~j]
 t = sp.Symbol("t", real=True)
 
-Z = Named("Z", inner(m.X @ unit, m.X @ others - m.y) / m.n)
+Z = m.define("Z", inner(m.column(j), m.X @ others - m.y) / m.n)
 shrunk = sp.Max(sp.Abs(Z) - m.lam / 2, 0)
 printed_update, update = sp.sign(Z) * shrunk, -sp.sign(Z) * shrunk
 

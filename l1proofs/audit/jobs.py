@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-import io
-import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import cloudpickle
-
-from l1proofs.kernel.judgements import Judgement
-from l1proofs.terms.encoding import TAGS
+from l1proofs.trusted.kernel.judgements import Judgement
 
 
 @dataclass
@@ -26,7 +21,7 @@ class Sources:
 
 
 @dataclass
-class PrintedTask:
+class StepJob:
     label: str
     judgement: Judgement
     note: str
@@ -34,37 +29,14 @@ class PrintedTask:
 
 
 @dataclass
-class Task:
+class Job:
     id: str
-    judgement: Judgement | None
+    judgement: Judgement
     sources: Sources
-    printed: list[PrintedTask]
+    printed: list[StepJob]
     witness: Mapping[Any, Any] | None
     is_cited: bool
     is_assumed: bool
     trials: int
     effort: float
     seed: int
-
-
-class _Pickler(cloudpickle.Pickler):
-    """Plain unpickling evaluates a sympy expression again, which could turn x/x into 1."""
-
-    def reducer_override(self, value: Any) -> Any:
-        if type(value) in TAGS:
-            return _unevaluated, (type(value), value.args)
-        return super().reducer_override(value)
-
-
-def _unevaluated(kind: type, arguments: tuple[Any, ...]) -> Any:
-    return kind(*arguments, evaluate=False)
-
-
-def pack(value: Any) -> bytes:
-    buffer = io.BytesIO()
-    _Pickler(buffer).dump(value)
-    return buffer.getvalue()
-
-
-def unpack(packed: bytes) -> Any:
-    return pickle.loads(packed)

@@ -3,7 +3,7 @@
 import l1proofs as lp
 from l1proofs import Claim, Step, fact, norm1, norm2
 from l1proofs.derivations._misspecified import compatible, m, on_event
-from l1proofs.derivations.thesis_3_misspecified import l1_bound
+from l1proofs.derivations.thesis.section_3_misspecified import l1_bound
 
 support = m.subset("S_star", support_of=m.oracle)
 distance = norm1(m.beta_hat - m.oracle)

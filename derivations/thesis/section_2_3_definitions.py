@@ -5,7 +5,7 @@ import sympy as sp
 import l1proofs as lp
 from l1proofs import Claim, Step, fact, inner, norm1, norm2, size
 from l1proofs.derivations._linear import error, m, on_event, on_support, prediction, tuned
-from l1proofs.derivations.thesis_2_3_sparsity import cone, prediction_oracle
+from l1proofs.derivations.thesis.section_2_3_sparsity import cone, prediction_oracle
 
 beta, S = m.vector("beta"), m.subset("S")
 phi0 = sp.Symbol("phi_0", positive=True)

@@ -4,7 +4,7 @@ import sympy as sp
 
 import l1proofs as lp
 from l1proofs import Claim, Limit, LinearModel, Probability
-from l1proofs.derivations.slides_2_irrepresentable import conditions, rho1, rho2, s
+from l1proofs.derivations.slides.section_2_irrepresentable import conditions, rho1, rho2, s
 
 m = LinearModel().with_correlations(rho1, rho2)
 k = sp.Symbol("k", positive=True, integer=True)

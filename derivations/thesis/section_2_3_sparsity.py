@@ -15,7 +15,7 @@ from l1proofs.derivations._linear import (
     substituted_constant,
     tuned,
 )
-from l1proofs.derivations.thesis_2_1_consistency import by_error, event_inequality, noise_event
+from l1proofs.derivations.thesis.section_2_1_consistency import by_error, event_inequality, noise_event
 
 compatible = m.phi > 0
 

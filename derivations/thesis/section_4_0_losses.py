@@ -7,10 +7,9 @@ from sympy import And, Eq, Implies, Max, Rational, exp, log, symbols
 
 import l1proofs as lp
 from l1proofs import Claim, Step, fact
-from l1proofs.terms.scalars import Level
 
 z, w, a = symbols("z w a", real=True)
-pi = Level("pi")
+pi = lp.LinearModel().level("pi")
 
 
 def hinge(margin):

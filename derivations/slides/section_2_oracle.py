@@ -5,9 +5,8 @@ import sympy as sp
 import l1proofs as lp
 from l1proofs import Claim, PrintedStep, Step, fact, norm1, norm2
 from l1proofs.derivations._linear import error, m, noise_level, off_support, on_event, on_support, prediction
-from l1proofs.derivations.thesis_2_1_consistency import any_level, basic, dual_norm
-from l1proofs.derivations.thesis_A_chernoff import t
-from l1proofs.terms.chance import Statistic
+from l1proofs.derivations.thesis.appendix_chernoff import t
+from l1proofs.derivations.thesis.section_2_1_consistency import any_level, basic, dual_norm
 
 residual, noise = m.y - m.X @ m.beta_hat, m.y - m.X @ m.beta0
 both_losses = (norm2(residual) ** 2 + norm2(noise) ** 2) / m.n
@@ -62,7 +61,7 @@ slow_rate = Step(
     source="Slides, Korollar 2.3",
 )
 
-sigma_hat = Statistic("sigma_hat")
+sigma_hat = m.statistic("sigma_hat")
 estimated = [sp.Eq(m.lam, 4 * sigma_hat * level / sp.sqrt(m.n)), sigma_hat > m.sigma]
 plug_in = sp.Eq(sigma_hat, norm2(m.y) / sp.sqrt(m.n))
 Claim(

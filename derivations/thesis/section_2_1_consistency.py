@@ -15,7 +15,7 @@ from l1proofs.derivations._linear import (
     substituted_constant,
     tuned,
 )
-from l1proofs.derivations.thesis_A_chernoff import Z, chernoff, t, tail_bound
+from l1proofs.derivations.thesis.appendix_chernoff import Z, chernoff, t, tail_bound
 
 penalised = prediction + m.lam * norm1(m.beta_hat)
 

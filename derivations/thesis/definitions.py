@@ -3,12 +3,11 @@
 import sympy as sp
 
 import l1proofs as lp
-from l1proofs import Probability, Step, fact, inner, norm1, norm2, norm_inf, size
+from l1proofs import Probability, Step, fact, norm1, norm2, norm_inf, size
 from l1proofs.derivations import _convex as convex
 from l1proofs.derivations import _misspecified as misspecified
 from l1proofs.derivations._linear import m
-from l1proofs.derivations.thesis_2_3_definitions import printed_phi
-from l1proofs.terms.vectors import Coordinate, UnitVector
+from l1proofs.derivations.thesis.section_2_3_definitions import printed_phi
 
 
 def definition(label, title, statement, given=(), using=(), note="", expect="proved", cited=""):
@@ -60,7 +59,7 @@ for label, other in (("1.5", b), ("2.2", m.beta0)):
         using=[fact("minimality", m.beta_hat, other)],
     )
 definition("2.1", "The linear model", sp.Eq(loss(m.beta0), norm2(m.eps) ** 2))
-unit = UnitVector(Coordinate("j", m.p))
+unit = m.unit(m.index("j"))
 definition(
     "2.4",
     "Normalised columns",
@@ -68,7 +67,7 @@ definition(
     using=[fact("column_norm", m.X, unit)],
     note="The text also centres the columns. No result needs that, so no claim assumes it.",
 )
-sign = inner(UnitVector(Coordinate("i", m.n)), m.noise("r", "rademacher"))
+sign = m.noise("r", "rademacher")[m.index("i", m.n)]
 definition(
     "2.12",
     "Rademacher signs",

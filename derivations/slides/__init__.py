@@ -1,0 +1,1 @@
+"""The slides, one script for each section."""

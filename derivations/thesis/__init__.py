@@ -1,0 +1,1 @@
+"""The thesis, one script for each section."""
