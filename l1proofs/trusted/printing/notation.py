@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
-GREEK = dict(
-    zip(
-        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon"  # noqa: SIM905
-        " phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split(),
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
-        strict=True,
-    )
-)
+from l1proofs.trusted.printing.names import GREEK, parsed
+from l1proofs.trusted.terms.signatures import VECTOR
+
 GREEK_COMMANDS = {letter: "\\" + name for name, letter in GREEK.items()} | {"ε": r"\varepsilon"}
 ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304"}
 RAISED = str.maketrans("0123456789*", "⁰¹²³⁴⁵⁶⁷⁸⁹∗")
 LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-MATHEMATICAL_NAME = re.compile(
-    rf"(?P<stem>[A-Za-z]+|[{''.join(GREEK_COMMANDS)}])(?:_(?P<accent>hat|tilde|bar))?"
-    r"(?:(?P<star>_star|\^\*)|\^(?P<above>[0-9]))?(?:_?(?P<index>[0-9]+)|_(?P<word>[A-Za-z]+))?(?P<primes>'*)"
-)
 # Outside \text, these mean the same to pdflatex, MathJax and KaTeX.
 SPECIAL_CHARACTERS = {c: "\\" + c for c in "#$%&_{}"} | {c: c for c in "<>|"}
 SPECIAL_CHARACTERS |= {"\\": r"\backslash", "^": r"\wedge", "~": r"\sim", '"': "''"}
@@ -53,24 +46,21 @@ def literal(words: str) -> str:
     )
 
 
-def outermost(shown: str, brackets: str = r"\{[^{}]*\}") -> str:
-    """What is left without the bracketed groups."""
-    while (shorter := re.sub(brackets, "", shown)) != shown:
-        shown = shorter
-    return shown
+class Style:
+    """Unicode text."""
 
-
-class Text:
     template = "text"
-    signs = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "<": "<", ">": ">", "implies": "⟹"}
-    constants = {"Pi": "π", "Exp1": "exp(1)", "Infinity": "∞"}
+    signs = {"<=": "≤", ">=": "≥", "=": "=", "!=": "≠", "<": "<", ">": ">", "implies": "⟹"}
 
-    def name(self, name: str) -> str:
-        match = MATHEMATICAL_NAME.fullmatch(name)
-        if not match:
-            # A symbol named a+b must not pass for a sum.
-            return name if re.fullmatch(r"[^\s+\-−*·/^=<>≤≥,0-9][^\s+\-−·/=<>≤≥,]*", name) else f"“{name}”"
-        stem, accent, star, above, index, word, primes = match.groups("")
+    @property
+    def inline(self) -> Style:
+        """For exponents and the arguments of log and exp, where a stacked fraction is too tall."""
+        return INLINE_TEX if self is TEX else self
+
+    def name(self, name: str, sort: str = "") -> str:
+        if isinstance(groups := parsed(name, sort), str):
+            return groups
+        stem, accent, star, above, index, word, primes = groups
         scripts = ("*" if star else above).translate(RAISED) + index.translate(LOWERED)
         below = f"_{GREEK.get(word, word)}" if word else ""
         return GREEK.get(stem, stem) + ACCENTS.get(accent, "") + scripts + below + "′" * len(primes)
@@ -100,7 +90,7 @@ class Text:
 
     def power(self, base: Piece, exponent: Piece) -> Piece:
         shown = self.within(base, Level.ATOM)
-        if shown[-1] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
+        if shown[-1] in "⁰¹²³⁴⁵⁶⁷⁸⁹" or exponent.shown == "0":
             shown = self.bracket(shown)
         if exponent.shown.isascii() and exponent.shown.isdecimal():
             return Piece(shown + exponent.shown.translate(RAISED), Level.POWER)
@@ -115,25 +105,32 @@ class Text:
         spells_a_word = left[0].isascii() and right[0].isascii()
         return "" if right[0] in "‖⟨√|" or (ONE_LETTER.fullmatch(right) and not spells_a_word) else "·"
 
+    def product(self, pieces: Sequence[Piece]) -> Piece:
+        if len(pieces) < 2:
+            return pieces[0] if pieces else Piece("1")
+        shown = [self.within(piece, Level.PRODUCT) for piece in pieces]
+        joined = "".join(left + self.times(left, right) for left, right in pairwise(shown))
+        return Piece(joined + shown[-1], Level.PRODUCT)
+
     def fraction(self, above: Piece, below: Piece) -> Piece:
         return Piece(f"{self.within(above, Level.PRODUCT)}/{self.within(below, Level.POWER)}", Level.QUOTIENT)
 
 
-class Tex(Text):
+class Tex(Style):
     template = "tex"
-    signs = Text.signs | {"<=": r"\leq", ">=": r"\geq", "!=": r"\neq", "implies": r"\Rightarrow"}
-    constants = {"Pi": r"\pi", "Exp1": r"\mathrm{e}", "Infinity": r"\infty"}
+    signs = Style.signs | {"<=": r"\leq", ">=": r"\geq", "!=": r"\neq", "implies": r"\Rightarrow"}
     PLAIN_BRACKETS = {r"\left\|": r"\lVert ", r"\right\|": r"\rVert ", r"\left|": r"\lvert "}
     PLAIN_BRACKETS |= {r"\right|": r"\rvert ", r"\left": "", r"\right": ""}
 
-    def name(self, name: str) -> str:
-        match = MATHEMATICAL_NAME.fullmatch(name)
-        if not match:
-            return f"{{{literal(super().name(name))}}}"
-        stem, accent, star, above, index, word, primes = match.groups("")
+    def name(self, name: str, sort: str = "") -> str:
+        if isinstance(groups := parsed(name, sort), str):
+            return f"{{{literal(groups)}}}"
+        stem, accent, star, above, index, word, primes = groups
         shown = rf"\{accent}{{{self._letters(stem)}}}" if accent else self._letters(stem)
         above = ("*" if star else above) + r"\prime" * len(primes)
         below = self._letters(word) if word else index
+        if sort == VECTOR and len(word) == 1:  # a vector named v_S must not pass for v on the set S
+            below = rf"\mathrm{{{word}}}"
         return shown + (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
 
     def _letters(self, word: str) -> str:
@@ -163,7 +160,7 @@ class Tex(Text):
 
     def power(self, base: Piece, exponent: Piece) -> Piece:
         shown = self.within(base, Level.ATOM)
-        if re.search(r"\^[^()]?(_.?)?$", outermost(shown)):
+        if re.search(r"\^\{[^{}]*\}$", shown) or exponent.shown == "0":
             shown = self.bracket(shown)
         return Piece(f"{shown}^{{{exponent.shown}}}", Level.POWER)
 
@@ -178,10 +175,17 @@ class Tex(Text):
 
 
 class InlineTex(Tex):
-    """For exponents and the arguments of log and exp, where a stacked fraction is too tall."""
-
     def fraction(self, above: Piece, below: Piece) -> Piece:
-        return Text.fraction(self, above, below)
+        return Style.fraction(self, above, below)
 
 
-TEXT, TEX, INLINE_TEX = Text(), Tex(), InlineTex()
+class Explicit(Style):
+    """For comparing, not for reading: arithmetic as in text, on a digest of each other term's every part."""
+
+    template = ""
+
+    def times(self, left: str, right: str) -> str:
+        return "·"
+
+
+TEXT, TEX, INLINE_TEX, EXPLICIT = Style(), Tex(), InlineTex(), Explicit()

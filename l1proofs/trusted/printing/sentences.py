@@ -2,58 +2,76 @@
 
 from __future__ import annotations
 
-import textwrap
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-import sympy as sp
+from l1proofs.trusted.limits import metered
+from l1proofs.trusted.printing.names import quoted as quoted
+from l1proofs.trusted.printing.terms import Printer, as_text
+from l1proofs.trusted.terms.symbols import NOT, SIGNS, Symbol, kinds_of, signs_of
+from l1proofs.trusted.terms.term import Term
+from l1proofs.trusted.terms.traversal import walk
 
-from l1proofs.terms.nodes import Node, is_plain_symbol, walk
-from l1proofs.terms.notation import literal
-from l1proofs.terms.printing import as_latex, as_text
-
-if TYPE_CHECKING:
-    from l1proofs.kernel.judgements import Judgement
-
-SIGNS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero")
-KINDS = {"prime": "prime", "even": "even integer", "odd": "odd integer", "integer": "integer"}
-NOTEBOOK_WIDTH = 100
+INTEGERS = {"integer", "even", "odd", "prime", "composite"}
 
 
-def meanings(*terms: sp.Basic) -> list[str]:
-    """All that is assumed of the symbols in some terms, and the definition of each named one."""
+class Stated(Protocol):
+    """The fields of the kernel's judgements."""
+
+    @property
+    def goal(self) -> Term: ...
+    @property
+    def given(self) -> tuple[Term, ...]: ...
+    @property
+    def probability(self) -> Term | None: ...
+    @property
+    def terms(self) -> tuple[Term, ...]: ...
+
+
+def meanings(*terms: Term) -> list[str]:
+    """All that is assumed of the symbols in some terms, and the definition of each other operator."""
+    printer = Printer()
     groups: dict[str, list[str]] = {}
     lines = []
     for term in walk(*terms):
-        if is_plain_symbol(term):
-            sign = next((word for word in SIGNS if getattr(term, f"is_{word}")), "")
-            kind = next((words for key, words in KINDS.items() if getattr(term, f"is_{key}")), "real number")
-            groups.setdefault(f"{sign} {kind}".strip(), []).append(as_text(term))
-        elif isinstance(term, Node) and (line := term.meaning()):
-            lines.append(line)
+        meaning = term.op.meaning
+        if term.op is Symbol:
+            groups.setdefault(_range(term), []).append(printer.show(term))
+        else:
+            lines.append(
+                printer.filled(meaning, term) if isinstance(meaning, str) else meaning(term, printer.show)
+            )
     symbols = [f"{', '.join(names)}: any {words}" for words, names in groups.items()]
-    return list(dict.fromkeys(symbols + lines))
+    return list(dict.fromkeys(symbols + list(filter(None, lines))))
 
 
-def one_line(judgement: Judgement) -> str:
+def _range(symbol: Term) -> str:
+    sign = next(word for word, signs in SIGNS.items() if signs == signs_of(symbol))
+    kinds = kinds_of(symbol)
+    adjectives = [word for word in (sign, *kinds) if word not in ("real", "zero", "integer")]
+    noun = "integer" if INTEGERS.intersection(kinds) else "real number"
+    clauses = ["0"] * (sign == "zero") + [word for word in kinds if word.startswith(NOT)]
+    described = " ".join([*(word for word in adjectives if word not in clauses), noun])
+    return described + (
+        " that is " + " and ".join(clauses).replace("integer", "an integer") if clauses else ""
+    )
+
+
+def one_line(judgement: Stated) -> str:
     given = f"if {', '.join(map(as_text, judgement.given))}: " if judgement.given else ""
     chance = "" if judgement.probability is None else f", with probability ≥ {as_text(judgement.probability)}"
     return given + as_text(judgement.goal) + chance
 
 
-def claim_as_latex(heading: str, judgement: Judgement | None, words: str) -> str:
-    """One display, for notebooks: the heading, the theorem, and in small type what its symbols mean."""
-    rows = [literal(heading).replace(r"\text{", r"\textbf{")]
-    if judgement is None:
-        rows += map(literal, textwrap.wrap(words, NOTEBOOK_WIDTH))
-    else:
-        for position, hypothesis in enumerate(judgement.given):
-            rows.append(rf"\displaystyle {literal('and ' if position else 'If ')} {as_latex(hypothesis)}")
-        lead = "then " if judgement.given else ""
-        if judgement.probability is not None:
-            chance = literal(f"{lead}with probability at least ")
-            rows.append(rf"\displaystyle {chance} {as_latex(judgement.probability)}")
-            lead = ""
-        rows.append(rf"\displaystyle {literal(lead)} {as_latex(judgement.goal)}")
-        lines = [part for line in meanings(*judgement.terms) for part in textwrap.wrap(line, NOTEBOOK_WIDTH)]
-        rows += [rf"\scriptstyle {literal(line)}" for line in lines]
-    return r"$$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$$"
+def theorem_sections(judgement: Stated) -> list[tuple[str, list[str]]]:
+    """Headings, each with its lines. No name can break a line."""
+    with metered():
+        chance = judgement.probability
+        sections = [
+            ("Where", meanings(*judgement.terms)),
+            ("Given", [as_text(hypothesis) for hypothesis in judgement.given]),
+            (
+                "Then" if chance is None else f"Then, with probability at least {as_text(chance)}",
+                [as_text(judgement.goal)],
+            ),
+        ]
+    return [(heading, lines) for heading, lines in sections if lines]
