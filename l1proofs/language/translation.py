@@ -21,6 +21,7 @@ from l1proofs.trusted.terms.signatures import SCALAR, STATEMENT
 from l1proofs.trusted.terms.symbols import Symbol
 from l1proofs.trusted.terms.term import POSITIVE, REAL, Operator, Term, is_length, literal
 from l1proofs.trusted.terms.traversal import substitute
+from l1proofs.trusted.theories import table  # noqa: F401  (a term is pickled by its tag in the table)
 from l1proofs.trusted.theories.scalars import Named
 
 MAX_FLOAT_DIGITS = 12

@@ -118,6 +118,15 @@ def test_show_and_verify(run, tmp_path):
     assert (code, out) == (1, "") and "invalid" in err
 
 
+def test_show_saves_a_counterexample_that_verify_rechecks(run, tmp_path):
+    path = tmp_path / "counterexample.json"
+    assert run("show", "thesis.1.7", "--certificate", path, "--trials", 5)[0] == 0
+    code, out, _ = run("verify", path)
+    assert code == 0 and "refuted" in out and "the left side is" in out
+    path.write_text(path.read_text().replace('"<="', '">="'))
+    assert run("verify", path)[0] == 1
+
+
 def test_show_names_a_gap_and_a_counterexample(run):
     assert "DOES NOT FOLLOW" in run("show", "slides.2.1", "--trials", 5)[1]
     out = run("show", "thesis.1.7", "--trials", 5)[1]

@@ -4,12 +4,11 @@ import pytest
 import sympy as sp
 
 import l1proofs as lp
-from l1proofs import Claim, fact, norm1, norm2, norm_inf
+from l1proofs import Claim, Probability, fact, norm1, norm2, norm_inf
 from l1proofs.audit import examine
-from l1proofs.audit.tasks import pack, unpack
-from l1proofs.models.recheck import recheck
-from l1proofs.terms.chance import Probability, StandardNormal
-from l1proofs.terms.sentences import meanings
+from l1proofs.falsify.search.witness import recheck
+from l1proofs.language.translation import to_term
+from l1proofs.trusted.printing.sentences import meanings
 
 m = lp.LinearModel()
 error = m.beta_hat - m.beta0
@@ -17,14 +16,16 @@ prediction = norm2(m.X @ error) ** 2 / m.n
 cone = norm1(error[~m.S0]) <= 3 * norm1(error[m.S0])
 on_event = [m.lam >= 2 * m.lam0, m.noise_event]
 x, y, z = sp.symbols("x y z", real=True)
-Z = StandardNormal("Z")
+Z = m.standard_normal("Z")
 
 
 def check(*arguments, **options):
     return Claim("claim", *arguments, **{"effort": 0.05} | options).check(trials=40)
 
 
-@pytest.mark.parametrize("statement", [m.n >= 1, m.p >= 1, m.delta < 1, m.s0 <= m.p, m.lam0 > 0])
+@pytest.mark.parametrize(
+    "statement", [m.n >= 1, m.p >= 1, m.delta < 1, m.s0 <= m.p, sp.Gt(m.lam0, 0, evaluate=False)]
+)
 def test_the_models_assumptions_are_facts(statement):
     assert check(statement).label == "proved"
 
@@ -46,7 +47,7 @@ def test_a_claim_is_about_every_solution():
 
 
 def test_results_print_the_models_assumptions():
-    lines = "\n".join(meanings(prediction, m.lam0, m.phi))
+    lines = "\n".join(meanings(*map(to_term, (prediction, m.lam0, m.phi))))
     for words in (
         "positive integer",
         "0 < δ < 1",
@@ -76,7 +77,8 @@ def test_chances_add_up():
     t = sp.Symbol("t", positive=True)
     tail = sp.exp(-(t**2) / 2)
     first, second = (
-        Claim(name, StandardNormal(name) <= t, probability=1 - tail, assumed=True, effort=0) for name in "UV"
+        Claim(name, m.standard_normal(name) <= t, probability=1 - tail, assumed=True, effort=0)
+        for name in "UV"
     )
     both = sp.And(first.statement, second.statement)
     assert check(both, probability=1 - 2 * tail, using=[first, second]).verdict == "proved"
@@ -211,7 +213,8 @@ def test_a_lemma_about_another_symbol_of_the_same_name_proves_nothing():
 
 def test_a_statement_reaches_a_worker_as_it_was_typed():
     statement = sp.Ge(sp.Mul(x, 1 / x, evaluate=False), 1, evaluate=False)
-    assert unpack(pack(statement)) == statement
+    results = lp.check([Claim(id, statement, trials=5, effort=0) for id in "ab"], jobs=2)
+    assert [result.verdict for result in results] == ["unknown", "unknown"]
 
 
 def test_proved_and_refuted_at_once_is_an_internal_error(monkeypatch):

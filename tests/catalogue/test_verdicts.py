@@ -8,6 +8,7 @@ import pytest
 
 import l1proofs as lp
 from l1proofs.audit.loading import bundled_near
+from l1proofs.trusted.terms.traversal import leaves
 
 DERIVATIONS = Path(__file__).parents[2] / "derivations"
 TRIALS = 3  # CI runs the full number, in `l1proofs check`
@@ -33,7 +34,7 @@ def test_every_proof_has_a_certificate_that_stands_alone(results):
 
 def test_whatever_is_not_refuted_had_all_its_trials(results):
     def has_symbols(result):
-        return any(term.free_symbols for term in result.claim.judgement.terms)
+        return bool(leaves(*result.claim.judgement.terms))
 
     stated = [r for r in results if r.claim.judgement and r.verdict != "refuted" and has_symbols(r)]
     assert [(result.id, result.trials) for result in stated if result.trials < TRIALS] == []
@@ -46,7 +47,7 @@ def test_each_refuted_claim_names_a_repair_that_holds(results):
 
 
 def test_a_derivation_runs_alone(tmp_path):
-    command = [sys.executable, DERIVATIONS / "thesis_A_chernoff.py"]
+    command = [sys.executable, DERIVATIONS / "thesis" / "appendix_chernoff.py"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert run.returncode == 0 and "thesis.A.1: proved" in run.stdout and "exp(-t²/2)" in run.stdout
 

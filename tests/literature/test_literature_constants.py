@@ -7,12 +7,12 @@ import sympy as sp
 from sympy import Rational
 
 import l1proofs as lp
-from l1proofs.audit.claims import CONSTRUCTED, Citation
+from l1proofs.audit.declarations import CONSTRUCTED, Citation
 from l1proofs.derivations.literature import bickel_ritov_tsybakov as brt
 from l1proofs.derivations.literature import hastie_tibshirani_wainwright as htw
 from l1proofs.derivations.literature import koltchinskii_lounici_tsybakov as klt
 from l1proofs.derivations.literature import lounici, van_de_geer, wainwright
-from l1proofs.search.facts import Lemma
+from l1proofs.prover.facts.sources import Lemma
 
 C = sp.Symbol("C", positive=True)
 ATTAINED = {

@@ -7,8 +7,9 @@ from sympy import Eq, Rational, exp, log, sqrt
 
 import l1proofs as lp
 from l1proofs import LinearModel, inner, norm0, norm1, norm2, norm_inf, signs, size, smallest_entry
-from l1proofs.models.instance import FloatInstance
-from l1proofs.terms.intervals import ends
+from l1proofs.falsify.evaluate.instance import FloatInstance
+from l1proofs.falsify.evaluate.intervals import ends
+from l1proofs.language.translation import to_term
 
 m = LinearModel()
 unnormalised = LinearModel(loss_scale=m.n / 2, columns="bounded")
@@ -92,7 +93,12 @@ def test_a_matrix_times_a_vector_suggests_the_right_operator():
 def test_the_constants_of_an_equicorrelated_design(p):
     """Sixteen columns have too many subsets for a trial to search."""
     X = np.linalg.cholesky(p * (0.9 * np.eye(p) + 0.1)).T
-    value = FloatInstance({m.n: p, m.p: p, m.X: X, S: np.arange(p) < 2}, 0)
+    data = {m.n: p, m.p: p, m.X: X, S: np.arange(p) < 2}
+    instance = FloatInstance({to_term(leaf): entries for leaf, entries in data.items()})
+
+    def value(term):
+        return instance(to_term(term))
+
     assert value(m.coherence()) == pytest.approx(0.1)
     assert value(m.largest_eigenvalue(S)) == pytest.approx(1.1)
     assert value(m.irrepresentable(S)) == pytest.approx(0.2 / 1.1)
