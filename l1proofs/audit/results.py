@@ -69,7 +69,8 @@ class Result(Findings):
 
     @cached_property
     def certificate(self) -> ProofCertificate | None:
-        return self.theorem and self.claim.typed and ProofCertificate(self.theorem, self.claim.typed.lengths)
+        typed = self.claim.typed
+        return ProofCertificate(self.theorem, typed.lengths) if self.theorem and typed else None
 
     @property
     def assumptions(self) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import lru_cache
 
 import sympy as sp
@@ -13,42 +13,48 @@ from l1proofs.trusted.terms.term import Term
 
 _VAGUEST_FIRST = ["real", "algebraic", "rational", "nonzero", "nonnegative", "nonpositive", "composite"]
 _VAGUEST_FIRST += [word for word in (*KINDS, *SIGNS) if word not in _VAGUEST_FIRST]
+_OPPOSITES = {"noninteger": "integer", "irrational": "rational", "transcendental": "algebraic"}
+_READ_BY_THE_KERNEL = ("integer", "positive")
+"""These stay even where another word, such as prime, implies them."""
 
 
-def _implied(stated: Iterable[tuple[str, bool]]) -> dict[str, bool]:
-    return sp.Symbol("x", **dict(stated)).assumptions0
+def _implied(*stated: Mapping[str, bool]) -> dict[str, bool]:
+    """Raises ValueError if they contradict each other."""
+    pairs = {pair for facts in stated for pair in facts.items()}
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError
+    return sp.Symbol("x", **dict(pairs)).assumptions0
 
 
 @lru_cache(maxsize=1024)
-def _words(assumptions: tuple[tuple[str, bool], ...]) -> tuple[str, ...] | None:
-    """Few words that say as much. None if no real number meets the assumptions."""
+def _words(assumptions: tuple[tuple[str, bool], ...]) -> tuple[str, ...]:
+    """Few words that say as much of a real number."""
     facts = dict(assumptions)
-    try:
-        as_real = _implied([*assumptions, ("real", True)]) if facts.get("real", True) else None
-    except ValueError:
-        as_real = None
-    if as_real is None:
-        return None
+    as_real = _implied(facts, {"real": True})
+    as_real = _implied(
+        as_real, {word: not as_real[other] for other, word in _OPPOSITES.items() if other in as_real}
+    )
     kept = {word: facts[word] for word in _VAGUEST_FIRST if word in facts}
-    if _implied(kept.items()) != facts:  # they use a word that matters only off the real line
+    if _implied(kept) != facts:  # they use a word that plain symbols lack
         kept = {word: as_real[word] for word in _VAGUEST_FIRST if word in as_real}
-    meaning = _implied(kept.items())
+    meaning = _implied(kept)
     for word in sorted(kept, key=kept.__getitem__):
         rest = {other: truth for other, truth in kept.items() if other != word}
-        # The kernel reads signs and "integer" off the words, so those stay even where another implies them.
-        is_read = kept[word] and (word in ("integer", "positive") or (word == "nonzero" and "odd" in kept))
-        kept = rest if _implied(rest.items()) == meaning and not (is_read and _adds(word, rest)) else kept
+        is_read = kept[word] and (word in _READ_BY_THE_KERNEL or (word == "nonzero" and _needs_nonzero(rest)))
+        kept = rest if _implied(rest) == meaning and not is_read else kept
     return tuple(word if truth else NOT + word for word, truth in kept.items())
 
 
-def _adds(word: str, others: dict[str, bool]) -> bool:
-    return word != "nonzero" or not (others.get("positive") or others.get("negative"))
+def _needs_nonzero(others: Mapping[str, bool]) -> bool:
+    """The kernel does not know that an odd or an irrational number is not 0."""
+    return not (others.get("positive") or others.get("negative"))
 
 
-def plain_symbol(name: str, assumptions: dict[str, bool]) -> Term:
-    found = _words(tuple(sorted(assumptions.items())))
-    if found is None:
-        raise StatementError("symbols are real, but {} is declared not to be", name)
+def plain_symbol(name: str, assumptions: Mapping[str, bool]) -> Term:
+    try:
+        found = _words(tuple(sorted(assumptions.items())))
+    except ValueError:
+        raise StatementError("symbols are real, but {} is declared not to be", name) from None
     return symbol(name, *found)
 
 

@@ -189,8 +189,12 @@ def to_sympy(term: Term, lengths: Collection[str] = MODEL_LENGTHS) -> Any:
         return to_sympy(term.x, lengths) if term.op is core.Whole else Scalar(term)
     parts = [to_sympy(part, lengths) for part in term.args]
     if term.op in (core.Add, core.Mul):  # as sympy orders them, so that the result equals what was typed
-        parts.sort(key=cmp_to_key(lambda a, b: b.is_Number - a.is_Number or a.compare(b)))
+        parts.sort(key=cmp_to_key(_compared))
     return _CLASSES[term.op](*parts, evaluate=False)
+
+
+def _compared(first: sp.Expr, second: sp.Expr) -> int:
+    return second.is_Number - first.is_Number or first.compare(second)
 
 
 def evaluated(term: Term, lengths: Collection[str] = MODEL_LENGTHS) -> Any:

@@ -63,8 +63,8 @@ UnitVector = Operator(
 Ones = Operator(
     "Ones",
     "n: length -> vector n",
-    text="𝟏",
-    tex=r"\mathbf{{1}}",
+    text="𝟏{n:unless n}",
+    tex=r"\mathbf{{1}}{n:unless n}",
     value=lambda term, value: value.array([1] * value.whole(term.n)),
 )
 Entrywise = Operator(
@@ -117,8 +117,8 @@ def _compared(v: Term, size: Term) -> Term:
 
 unit = UnitVector(Coordinate(any_text("j"), p))
 
-OPERATORS = (VectorSymbol, NamedVector, SetSymbol, Coordinate, AllIndices, Size, UnitVector, Ones, Entrywise)
-OPERATORS += (Inner, *NORMS)
+_SETS = (SetSymbol, Coordinate, AllIndices)
+OPERATORS = (VectorSymbol, NamedVector, *_SETS, Size, UnitVector, Ones, Entrywise, Inner, *NORMS)
 AXIOMS = (
     Axiom(
         "triangle",
