@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import sympy as sp
 
 from l1proofs.audit.constants import C, ConstantRow
+from l1proofs.report.formulas import as_text
 from l1proofs.report.text_tables import paragraph, table
-from l1proofs.terms.printing import as_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

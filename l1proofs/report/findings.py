@@ -7,7 +7,6 @@ python -m l1proofs.report.findings results.json
 from __future__ import annotations
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -18,7 +17,8 @@ import typer
 from l1proofs.report.files import write_atomically
 from l1proofs.report.json_results import FORMAT, VERSION
 from l1proofs.report.reading import figures, is_erratum
-from l1proofs.terms.notation import TEXT
+from l1proofs.report.text_tables import escaped
+from l1proofs.trusted.printing.notation import TEXT
 
 Row = Mapping[str, Any]
 LONGEST_INSTANCE = 300
@@ -40,23 +40,17 @@ def findings_as_markdown(run: Any) -> str:
         raise ValueError(f"the results have no field {error}") from None
 
 
-def _escaped(text: str) -> str:
-    """An underscore inside a word, and a bracket with no address after it, are already text."""
-    marks = r"[\\`*|~$&]|<(?=\S)|^[#>+-]|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(:]"
-    return re.sub(marks, lambda mark: "\\" + mark[0], " ".join(text.split()))
-
-
 def _blocks(run: Row) -> Iterator[str]:
     rows = run["claims"]
     by_id = {row["id"]: row for row in (*run["steps"], *rows)}
     counts = Counter(row["label"] for row in rows).most_common()
-    errata = [row for row in rows if is_erratum(row["id"], row["verdict"])]
+    errata = [row for row in rows if is_erratum(row["id"], row["label"])]
     gaps = [row for row in rows if row["gap"]]
-    surprises = ", ".join(_escaped(row["id"]) for row in rows if not row["as_expected"])
+    surprises = ", ".join(escaped(row["id"]) for row in rows if not row["as_expected"])
 
     yield "# Findings"
     yield (
-        f"{len(rows)} claims: {', '.join(f'{count} {_escaped(label)}' for label, count in counts)}."
+        f"{len(rows)} claims: {', '.join(f'{count} {escaped(label)}' for label, count in counts)}."
         f" Printed proofs with a gap: {len(gaps)}." + (f" Not as expected: {surprises}." if surprises else "")
     )
     yield (
@@ -86,14 +80,14 @@ def _blocks(run: Row) -> Iterator[str]:
 def _stated(row: Row) -> str:
     given = f"If {', '.join(row['given'])}: " if row["given"] else ""
     chance = f", with probability at least {row['probability']}" if row["probability"] else ""
-    return _escaped(given + row["statement"] + chance)
+    return escaped(given + row["statement"] + chance)
 
 
 def _entry(row: Row) -> Iterator[str]:
-    yield f"### {_escaped(row['id'])}"
-    yield " ".join(_escaped(text.rstrip(".") + ".") for text in (row["title"], row["source"]) if text)
+    yield f"### {escaped(row['id'])}"
+    yield " ".join(escaped(text.rstrip(".") + ".") for text in (row["title"], row["source"]) if text)
     yield f"> {_stated(row)}"
-    yield _escaped(row["note"])
+    yield escaped(row["note"])
 
 
 def _nested(data: Any) -> str:
@@ -104,7 +98,7 @@ def _erratum(row: Row, by_id: Mapping[str, Row]) -> Iterator[str]:
     found = row["counterexample"]
     instance = ", ".join(f"{TEXT.name(name)} = {_nested(data)}" for name, data in found["values"].items())
     is_short = 0 < len(instance) <= LONGEST_INSTANCE
-    line = f"- Counterexample: {_escaped(instance) if is_short else 'see `l1proofs show`'}."
+    line = f"- Counterexample: {escaped(instance) if is_short else 'see `l1proofs show`'}."
     if found["left"]:
         line += f" The left side is {found['left']} and the right side is {found['right']}."
     if frequency := found["frequency"]:
@@ -112,16 +106,16 @@ def _erratum(row: Row, by_id: Mapping[str, Row]) -> Iterator[str]:
         line += f" where a share of {float(frequency['allowed']):.4g} is allowed."
     yield line
     if repair := by_id.get(row["repair"]):
-        yield f"- Repair: {_escaped(repair['id'])}, {_escaped(repair['label'])}. {_stated(repair)}"
+        yield f"- Repair: {escaped(repair['id'])}, {escaped(repair['label'])}. {_stated(repair)}"
     elif row["repair"]:
-        yield f"- Repair: {_escaped(row['repair'])}, not checked in this run."
+        yield f"- Repair: {escaped(row['repair'])}, not checked in this run."
 
 
 def _gap(row: Row) -> Iterator[str]:
     gap = row["gap"]
     values = ", ".join(f"{term} = {value}" for term, value in gap["values"].items())
-    yield f"- The statement is {_escaped(row['label'])}."
-    yield f"- The gap is at “{_escaped(gap['step'])}”: {_escaped(': '.join(filter(None, (gap['reason'], values))))}."
+    yield f"- The statement is {escaped(row['label'])}."
+    yield f"- The gap is at “{escaped(gap['step'])}”: {escaped(': '.join(filter(None, (gap['reason'], values))))}."
 
 
 def _table(rows: list[Row]) -> Iterator[str]:
@@ -136,7 +130,7 @@ def _table(rows: list[Row]) -> Iterator[str]:
             figures(row["tightness"]),
             row["source"],
         )
-        yield f"| {' | '.join(map(_escaped, cells))} |"
+        yield f"| {' | '.join(map(escaped, cells))} |"
 
 
 def main(

@@ -15,9 +15,9 @@ from markupsafe import Markup
 from l1proofs.audit.claims import VERDICTS
 from l1proofs.audit.results import Result
 from l1proofs.report import graph, reading, scatter
+from l1proofs.report.formulas import as_text
 from l1proofs.report.mathml import as_mathml
-from l1proofs.terms.printing import as_text
-from l1proofs.terms.sentences import meanings, one_line
+from l1proofs.trusted.printing.sentences import chance_of_failure, meanings, one_line
 
 TEMPLATES = files("l1proofs.report") / "templates"
 
@@ -47,6 +47,7 @@ def results_as_html(
     environment.globals.update(
         reading=reading,
         meanings=meanings,
+        chance_of_failure=chance_of_failure,
         scatter=scatter,
         geometry=graph,
         anchors=_anchors(everything),
@@ -61,7 +62,7 @@ def results_as_html(
         constants=constants,
         version=version("l1proofs"),
         groups=_groups(rows, everything),
-        errata=[result for result in rows if reading.is_erratum(result.id, result.verdict)],
+        errata=[result for result in rows if reading.is_erratum(result.id, result.label)],
         gaps=[result for result in rows if result.gap],
         surprises=[result for result in rows if not result.as_expected],
         claim_graph=_drawings(supports, rows),
@@ -73,8 +74,8 @@ def results_as_html(
 
 
 def _group(result: Result) -> str:
-    """What a result is counted and filtered as. An uncertified proof never counts as proved."""
-    return "uncertified" if result.assumptions else result.verdict
+    """What a result is counted and filtered as. An uncertified verdict never counts as that verdict."""
+    return "uncertified" if reading.is_uncertified(result) else result.verdict
 
 
 def _groups(rows: Sequence[Result], everything: Sequence[Result]) -> list[tuple[str, int, str]]:

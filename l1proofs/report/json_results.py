@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from l1proofs.audit.results import Result
-from l1proofs.terms.printing import as_text
-from l1proofs.terms.sentences import meanings
+from l1proofs.report.formulas import as_text
+from l1proofs.trusted.printing.sentences import meanings
 
 FORMAT, VERSION = "l1proofs-results", 1
 
@@ -33,12 +33,14 @@ def _values(values: Mapping[Any, Any]) -> dict[str, str]:
 
 def _claim(result: Result) -> dict[str, Any]:
     claim, gap, tightness = result.claim, result.gap, result.tightness
+    judgement = claim.judgement
     return {
         "id": result.id,
         "verdict": result.verdict,
         "label": result.label,
         "certified": result.certified,
         "assumptions": result.assumptions,
+        "folds": result.folds,
         "axioms": result.axioms,
         "printed_proof": result.printed_proof,
         "gap": gap and {"step": gap.label, "reason": gap.reason, "values": _values(gap.values)},
@@ -48,10 +50,10 @@ def _claim(result: Result) -> dict[str, Any]:
         "counterexample": result.counterexample and result.counterexample.to_json(),
         "expect": claim.expect,
         "as_expected": result.as_expected,
-        "statement": claim.words or as_text(claim.statement),
-        "given": list(map(as_text, claim.given)),
-        "probability": None if claim.probability is None else as_text(claim.probability),
-        "model": meanings(*claim.judgement.terms) if claim.judgement else [],
+        "statement": as_text(judgement.goal) if judgement else claim.words,
+        "given": list(map(as_text, judgement.given if judgement else ())),
+        "probability": judgement and judgement.probability and as_text(judgement.probability),
+        "model": meanings(*judgement.terms) if judgement else [],
         "title": claim.title,
         "source": claim.source,
         "cited": claim.cited,

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from l1proofs.audit.results import Result
-from l1proofs.kernel.judgements import Judgement
 from l1proofs.report import reading
+from l1proofs.report.formulas import as_latex
 from l1proofs.report.tex_prose import ascii_only, plain, prose
-from l1proofs.terms.printing import as_latex
-from l1proofs.terms.sentences import meanings
+from l1proofs.trusted.kernel.judgements import Judgement
+from l1proofs.trusted.printing.sentences import chance_of_failure, meanings
 
 PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,margin=25mm]{geometry}
@@ -133,10 +133,10 @@ def _printed_proof(result: Result) -> Iterator[str]:
 
 def _evidence(result: Result) -> Iterator[str]:
     claim = result.claim
-    if claim.probability is not None:
+    if claim.judgement and (probability := claim.judgement.probability) is not None:
         meaning = "For every value of the fixed symbols, the probability that the hypotheses hold and the"
         yield from _paragraph(
-            "Meaning", [meaning, f"statement fails is at most ${_math(1 - claim.probability)}$."]
+            "Meaning", [meaning, f"statement fails is at most ${_math(chance_of_failure(probability))}$."]
         )
     yield from _paragraph("Note", [prose(claim.note)])
     if result.counterexample:

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
-from l1proofs.terms.printing import as_latex
+from l1proofs.report.formulas import as_latex
 
 BREAKS_BEFORE = set("≤≥<>=≠⇒+−")
 WORDS = {"log", "exp"}

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-import sympy as sp
-
 from l1proofs.audit.results import Result
+from l1proofs.trusted.terms.term import Eq, Ge, Gt, Le, Lt, Term
 
 VERDICT_MEANINGS = {
     "refuted": "A concrete instance meets the hypotheses and breaks the statement, rechecked exactly.",
@@ -16,12 +13,21 @@ VERDICT_MEANINGS = {
     "tested": "No proof, but it survived trials in which its hypotheses held.",
     "unknown": "Neither proved, refuted nor tested.",
 }
-UNCERTIFIED_MEANING = "Not certified: it rests on z3's answer or on a statement that was taken on trust."
+ON_TRUST = "Not certified: it rests on z3's answer or on a statement that was taken on trust."
+FOLDED = "Not certified: as the claim was typed, sympy folded {}, and nothing has checked that."
+UNCERTIFIED_MEANING = "Not certified: it rests on z3, on a statement taken on trust, or on what sympy folded."
 STEP_OUTCOMES = {True: "follows", False: "does not follow", None: "undecided"}
 
 
+def is_uncertified(result: Result) -> bool:
+    return bool(result.assumptions or result.folds)
+
+
 def verdict_meaning(result: Result) -> str:
-    return UNCERTIFIED_MEANING if result.assumptions else VERDICT_MEANINGS[result.verdict]
+    doubts = [ON_TRUST] * bool(result.assumptions) + [FOLDED.format(" and ".join(result.folds))] * bool(
+        result.folds
+    )
+    return " ".join(doubts) or VERDICT_MEANINGS[result.verdict]
 
 
 def supports(result: Result) -> list[Result]:
@@ -44,15 +50,15 @@ def proof_chain(result: Result) -> list[Result]:
     return [cited for cited in chain[:-1] if cited in needed]
 
 
-def facts_used(result: Result) -> list[tuple[str, Any]]:
+def facts_used(result: Result) -> list[tuple[str, Term]]:
     """The instances of axioms in its proof, as opposed to the claims."""
     cited = {cited.id for cited in result.cites}
     return list(dict.fromkeys((name, fact) for name, fact in result.used if name not in cited))
 
 
-def is_erratum(id: str, verdict: str) -> bool:
-    """A twin is a deliberate mistake, which shows that the search can find one."""
-    return verdict == "refuted" and not id.endswith("-twin")
+def is_erratum(id: str, label: str) -> bool:
+    """A twin is a deliberate mistake, which shows that the search can find one. A fold shows in the label."""
+    return label == "refuted" and not id.endswith("-twin")
 
 
 def figures(number: float | None) -> str:
@@ -70,10 +76,10 @@ def trials_sentence(result: Result) -> str:
 
 def side_names(result: Result) -> tuple[str, str]:
     """What the two numbers of each of its points are."""
-    goal = result.claim.statement
-    if isinstance(goal, sp.Le | sp.Lt | sp.Eq):
+    relation = result.claim.judgement.goal.op if result.claim.judgement else None
+    if relation in (Le, Lt, Eq):
         return "left side", "right side"
-    return ("right side", "left side") if isinstance(goal, sp.Ge | sp.Gt) else ("bounded side", "bound")
+    return ("right side", "left side") if relation in (Ge, Gt) else ("bounded side", "bound")
 
 
 def alerts(result: Result) -> list[str]:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from l1proofs.terms.notation import RAISED
+from l1proofs.trusted.printing.notation import RAISED
 
 SIDE = 200
 MARGIN = 6

@@ -6,27 +6,26 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import sympy as sp
 from rich.console import Console
 from rich.text import Text
 
 from l1proofs.audit.claims import VERDICTS
 from l1proofs.audit.results import Result
-from l1proofs.kernel.judgements import Judgement
-from l1proofs.report.reading import figures, trials_sentence
-from l1proofs.terms.printing import as_text
-from l1proofs.terms.sentences import meanings, one_line
+from l1proofs.report.formulas import as_text
+from l1proofs.report.reading import figures, is_uncertified, trials_sentence, verdict_meaning
+from l1proofs.trusted.printing.sentences import meanings, one_line, theorem_sections
 
 COLOURS = dict(zip(VERDICTS, ("red", "magenta", "green", "blue", "cyan", "yellow"), strict=True))
 STEP_OUTCOMES = {True: "follows", False: "DOES NOT FOLLOW", None: "undecided"}
-PROBABILITY_MEANING = (
-    "Pr(the hypotheses hold and the statement fails) ≤ {}, for every value of the fixed symbols"
-)
 
 
 def console() -> Console:
     """Ids and notes are users' text, so nothing in them is markup."""
     return Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def _colour(result: Result) -> str:
+    return "yellow" if is_uncertified(result) else COLOURS[result.verdict]
 
 
 def rows_and_steps(results: Sequence[Result]) -> tuple[list[Result], list[Result]]:
@@ -46,7 +45,7 @@ def print_table(rows: Sequence[Result], explain: bool) -> None:
     for result, row in zip([None, *rows], cells, strict=True):
         line = Text(style="" if result else "bold")
         for column, (cell, width) in enumerate(zip(row, widths, strict=True)):
-            colour = COLOURS[result.verdict] if result and column == 1 else ""
+            colour = _colour(result) if result and column == 1 else ""
             line.append((cell.ljust(width) if column < 3 else cell.rjust(width)) + "  ", colour)
         if result and not result.as_expected:
             line.append(f"← expected {_expectation(result)}", "bold red")
@@ -60,7 +59,7 @@ def print_table(rows: Sequence[Result], explain: bool) -> None:
         if remarks:
             out.print(f"\n{result.id}: {result.label}", style="bold")
             out.print("\n".join(f"  {remark}" for remark in remarks))
-    counts = Counter(result.label if result.assumptions else result.verdict for result in rows)
+    counts = Counter(result.label if is_uncertified(result) else result.verdict for result in rows)
     surprises = sum(not result.as_expected for result in rows)
     summary = ", ".join(f"{count} {label}" for label, count in counts.most_common())
     out.print(f"\n{summary}. " + (f"{surprises} not as expected." if surprises else "All as expected."))
@@ -76,6 +75,8 @@ def _expectation(result: Result) -> str:
 def _alerts(result: Result) -> Iterator[str]:
     if result.error:
         yield f"INTERNAL ERROR, please report it: {result.error}"
+    if result.folds:
+        yield verdict_meaning(result)
     yield from (f"warning: {warning}" for warning in result.warnings)
 
 
@@ -93,16 +94,6 @@ def _diagnosis(result: Result) -> Iterator[str]:
     if result.not_excluded:
         yield "these facts allow the following values, which break the statement (no instance need have them):"
         yield from _assignments(result.not_excluded)
-
-
-def theorem_sections(judgement: Judgement) -> Iterator[tuple[str, list[str]]]:
-    yield "Model", meanings(*judgement.terms)
-    yield "Hypotheses", list(map(as_text, judgement.given))
-    statement = [as_text(judgement.goal)]
-    if judgement.probability is not None:
-        statement.append(f"with probability at least {as_text(judgement.probability)}, that is:")
-        statement.append(PROBABILITY_MEANING.format(as_text(sp.S.One - judgement.probability)))
-    yield "Statement", statement
 
 
 def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
@@ -149,7 +140,7 @@ def print_sections(sections: Iterator[tuple[str, list[str]]]) -> None:
 
 def print_heading(result: Result) -> None:
     title = f"  {result.claim.title}" if result.claim.title else ""
-    console().print(Text.assemble((f"{result.id}: ", "bold"), (result.label, COLOURS[result.verdict]), title))
+    console().print(Text.assemble((f"{result.id}: ", "bold"), (result.label, _colour(result)), title))
 
 
 def print_claim(result: Result) -> None:

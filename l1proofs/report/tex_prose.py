@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from l1proofs.terms.notation import GREEK_COMMANDS, SPECIAL_CHARACTERS
+from l1proofs.trusted.printing.notation import GREEK_COMMANDS, SPECIAL_CHARACTERS
 
 
 def _table(characters: str, commands: str) -> dict[str, str]:

@@ -50,3 +50,9 @@ def table(rows: Sequence[Sequence[object]], labels: int = 1) -> str:
 
 def paragraph(text: str, indent: str = "") -> str:
     return textwrap.fill(text, WIDTH, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def escaped(text: str) -> str:
+    """For Markdown. An underscore inside a word, and a bracket with no address after it, are already text."""
+    marks = r"[\\`*|~$&]|<(?=\S)|^[#>+-]|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(:]"
+    return re.sub(marks, lambda mark: "\\" + mark[0], " ".join(text.split()))

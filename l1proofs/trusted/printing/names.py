@@ -22,11 +22,9 @@ MATHEMATICAL_NAME = re.compile(
 )
 """The only superscript is 0, as in β⁰: a symbol named x^2 must not pass for a square."""
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]*'*|(env|sd)\([A-Za-z][A-Za-z0-9_]*\)")
-_TAKEN = {
-    SCALAR: re.compile("pi|Lambda_min|Lambda_max|true|false|not|and|or"),
-    VECTOR: re.compile(rf"(?!({'|'.join(GREEK)})(?![A-Za-z]))[A-Z][A-Za-z].*"),
-}
-"""What the notation spells in the same way: the constant π, say, or the product Xv."""
+# The notation has its own use for these spellings, as for π, Λₘᵢₙ and Xv.
+_WORDS, _CONSTANTS = ("true", "false", "not", "and", "or"), ("pi", "Lambda_min", "Lambda_max")
+_LIKE_A_PRODUCT = re.compile(rf"(?!({'|'.join(GREEK)})(?![A-Za-z]))[A-Z][A-Za-z].*")
 # No control, combining or invisible character, no letter that looks like another, and no closing quote.
 _UNCLEAR = re.compile(rf'[^ -~À-ÖØ-öø-ÿ{"".join(GREEK.values())}₀-₉⁰¹²³⁴-⁹‖≤≥√∞]|["\\]|(?<= ) ')
 
@@ -38,8 +36,10 @@ def quoted(text: str) -> str:
 
 def parsed(name: str, sort: str) -> tuple[str, ...] | str:
     """The groups of a mathematical name, or else the text to show for it."""
-    if sort in _TAKEN and _TAKEN[sort].fullmatch(name):
+    if name in _WORDS or (sort == VECTOR and _LIKE_A_PRODUCT.fullmatch(name)):
         return quoted(name)
+    if sort == SCALAR and name in _CONSTANTS:
+        return name
     if match := MATHEMATICAL_NAME.fullmatch(name):
         return match.groups("")
     return name if _IDENTIFIER.fullmatch(name) else quoted(name)

@@ -8,10 +8,13 @@ from l1proofs.trusted.limits import metered
 from l1proofs.trusted.printing.names import quoted as quoted
 from l1proofs.trusted.printing.terms import Printer, as_text
 from l1proofs.trusted.terms.symbols import NOT, SIGNS, Symbol, kinds_of, signs_of
-from l1proofs.trusted.terms.term import Term
-from l1proofs.trusted.terms.traversal import walk
+from l1proofs.trusted.terms.term import SOURCE, Add, Number, Term
+from l1proofs.trusted.terms.traversal import flattened, walk
 
 INTEGERS = {"integer", "even", "odd", "prime", "composite"}
+PROBABILITY_MEANING = (
+    "Pr(the hypotheses hold and the statement fails) ≤ {}, for every value of the fixed symbols"
+)
 
 
 class Stated(Protocol):
@@ -31,8 +34,8 @@ def meanings(*terms: Term) -> list[str]:
     """All that is assumed of the symbols in some terms, and the definition of each other operator."""
     printer = Printer()
     groups: dict[str, list[str]] = {}
-    lines = []
-    for term in walk(*terms):
+    lines, parts = [], walk(*terms)
+    for term in parts:
         meaning = term.op.meaning
         if term.op is Symbol:
             groups.setdefault(_range(term), []).append(printer.show(term))
@@ -40,6 +43,10 @@ def meanings(*terms: Term) -> list[str]:
             lines.append(
                 printer.filled(meaning, term) if isinstance(meaning, str) else meaning(term, printer.show)
             )
+    sources = [
+        printer.show(term) for term in parts if term.op.chance == SOURCE and term.op.tag != "Statistic"
+    ]
+    lines += [f"{', '.join(sources)} are independent of each other"] * (len(sources) > 1)
     symbols = [f"{', '.join(names)}: any {words}" for words, names in groups.items()]
     return list(dict.fromkeys(symbols + list(filter(None, lines))))
 
@@ -63,15 +70,18 @@ def one_line(judgement: Stated) -> str:
 
 
 def theorem_sections(judgement: Stated) -> list[tuple[str, list[str]]]:
-    """Headings, each with its lines. No name can break a line."""
+    """Headings, each with its lines, of which there may be none. No name can break a line."""
     with metered():
-        chance = judgement.probability
-        sections = [
-            ("Where", meanings(*judgement.terms)),
-            ("Given", [as_text(hypothesis) for hypothesis in judgement.given]),
-            (
-                "Then" if chance is None else f"Then, with probability at least {as_text(chance)}",
-                [as_text(judgement.goal)],
-            ),
-        ]
-    return [(heading, lines) for heading, lines in sections if lines]
+        statement = [as_text(judgement.goal)]
+        if judgement.probability is not None:
+            statement.append(f"with probability at least {as_text(judgement.probability)}, that is:")
+            statement.append(PROBABILITY_MEANING.format(as_text(chance_of_failure(judgement.probability))))
+        given = [as_text(hypothesis) for hypothesis in judgement.given]
+        return [("Model", meanings(*judgement.terms)), ("Hypotheses", given), ("Statement", statement)]
+
+
+def chance_of_failure(probability: Term) -> Term:
+    """1 − probability, with δ for 1 − (1 − δ)."""
+    addends = flattened(Add, probability)
+    constant = 1 - sum(addend.value for addend in addends if addend.op is Number)
+    return Add(constant, *(-addend for addend in addends if addend.op is not Number))

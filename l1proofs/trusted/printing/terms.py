@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from l1proofs.trusted.limits import spend
 from l1proofs.trusted.printing.names import unused_name
-from l1proofs.trusted.printing.notation import INLINE_TEX, TEX, TEXT, Level, Piece, Style
+from l1proofs.trusted.printing.notation import TEX, TEXT, Level, Piece, Style
 from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.signatures import SCALAR
 from l1proofs.trusted.terms.symbols import Symbol, signs_of
@@ -59,8 +59,8 @@ class Printer:
     def filled(self, template: str, term: Term, style: Style = TEXT) -> str:
         """{X.n} is a part, {self} the term, and {_v} a bound letter, primed if a part has that name.
 
-        The format `operand` brackets a part that would bind too loosely. The format `unless X` puts it
-        in square brackets, and leaves out the usual part, which prints as X.
+        The format `operand` brackets a part that would bind too loosely. The format `unless X` leaves out
+        the usual part, which prints as X. It puts another in square brackets, or after any words before it.
         """
         fields = _fields(template)
         paths = [path for _, path, _ in fields if path and path[0] != "_"]
@@ -76,8 +76,15 @@ class Printer:
 
     def _part(self, part: Term, whole: Term, spec: str, style: Style) -> str:
         piece = self._piece(part, style)
-        if spec.startswith("unless "):
-            return "" if self.show(part) == spec.removeprefix("unless ") else f"[{piece.shown}]"
+        lead, is_optional, usual = spec.partition("unless ")
+        if is_optional:
+            return (
+                ""
+                if self.show(part) == usual
+                else style.words(lead) + piece.shown
+                if lead
+                else f"[{piece.shown}]"
+            )
         is_chain = part.op in MATRIX_PRODUCTS and whole.op in MATRIX_PRODUCTS
         shown = style.within(piece, Level.ATOM) if spec == "operand" and not is_chain else piece.shown
         # The template may add a script of its own.
@@ -272,7 +279,7 @@ def _fields(template: str) -> list[tuple[str, str, str]]:
 
 @cache
 def _template_level(template: str) -> Level:
-    outside = re.sub(r"\{[^{}]*\}", "•", re.sub(r"\{[^{}]*:unless [^{}]*\}", "", template))
+    outside = re.sub(r"\{[^{}]*\}", "•", re.sub(r"\{[^{}]*:[^{}]*unless [^{}]*\}", "", template))
     outside = re.sub(r"[(\[⟨][^()\[\]⟨⟩]*[)\]⟩]|‖[^‖]*‖", "", outside)
     if " " in outside:
         return Level.SUM

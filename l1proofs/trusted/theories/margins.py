@@ -21,7 +21,7 @@ def _read_pair(leaf: Term, data: Any, value: Any) -> tuple[Any, Fraction]:
 MarginSymbol = Operator(
     "MarginSymbol",
     "name: text -> margin",
-    meaning="{self} is any convex function on u ≥ 0 with {self} ≥ 0, {self}(0) = 0 and a finite conjugate",
+    meaning="{self} is any convex function on {_u} ≥ 0 with {self} ≥ 0, {self}(0) = 0 and a finite conjugate",
     read=_read_pair,
     admits=lambda leaf, G, value: value.has_shape(G[0], ()) and value.sign(G[0]) > 0 and G[1] > 1,
 )
@@ -35,8 +35,8 @@ def _require_exponent(G: Term) -> None:
 PowerMargin = Operator(
     "PowerMargin",
     "c: scalar, q: scalar -> margin",
-    text="(u ↦ {c:operand}·u^{q:operand})",
-    tex=r"\left(u \mapsto {c:operand} u^{{{q}}}\right)",
+    text="({_u} ↦ {c:operand}·{_u}^{q:operand})",
+    tex=r"\left({_u} \mapsto {c:operand} {{{_u}}}^{{{q}}}\right)",
     check=_require_exponent,
     domain=lambda G: [G.c > 0],
     value=lambda G, value: (value(G.c), G.q.value),
@@ -66,9 +66,15 @@ Conjugate = _on_half_line(
     lambda c, q, x, value: x * _maximiser(c, q, x, value) * value.array(1 - 1 / q),
     text="{G}∗({x})",
     tex=r"{G}^*\left({x}\right)",
-    meaning="{G}∗(v) is the supremum over u ≥ 0 of u·v minus the function's value at u",
+    meaning="{G}∗({_v}) is the supremum over {_u} ≥ 0 of {_u}·{_v} minus the function's value at {_u}",
 )
-Maximiser = _on_half_line("Maximiser", _maximiser, text="u∗({G}, {x})", tex=r"u^*\left({G}, {x}\right)")
+Maximiser = _on_half_line(
+    "Maximiser",
+    _maximiser,
+    text="u∗({G}, {x})",
+    tex=r"u^*\left({G}, {x}\right)",
+    meaning="{self} is a point that attains the supremum {G}∗({x})",
+)
 """A u that attains the conjugate's supremum. One exists, since a finite conjugate makes G superlinear."""
 
 

@@ -1,0 +1,67 @@
+"""The table of axioms, as Markdown, from the axioms themselves.
+
+python -m l1proofs.report.axioms docs/trust.md
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from l1proofs.report.files import write_atomically
+from l1proofs.report.text_tables import escaped
+from l1proofs.trusted.printing.terms import as_text
+from l1proofs.trusted.terms.axioms import Form
+from l1proofs.trusted.terms.traversal import walk
+from l1proofs.trusted.theories.table import THEORIES
+
+START, END = "<!-- axioms -->", "<!-- /axioms -->"
+
+
+def axioms_as_markdown() -> str:
+    return "\n".join(_lines()).strip()
+
+
+def _lines() -> Iterator[str]:
+    for theory in (theory for theory in THEORIES if theory.AXIOMS):
+        yield f"\n### {theory.__name__.rpartition('.')[2].replace('_', ' ').capitalize()}\n"
+        yield "| axiom | in words | statement | where |\n|---|---|---|---|"
+        for axiom in theory.AXIOMS:
+            for form in axiom.forms:
+                name, words = (f"`{axiom.name}`", axiom.words) if form is axiom.forms[0] else ("", "")
+                cells = map(escaped, (words, as_text(form.statement), "; ".join(_conditions(form))))
+                yield f"| {name} | {' | '.join(cells)} |"
+
+
+def _conditions(form: Form) -> Iterator[str]:
+    """A named term that is no variable, such as β̂, stands only for terms of its kind."""
+    for term in walk(*form.parameters, form.statement):
+        if term.op.signature.is_named and not term.op.is_variable:
+            parts = [as_text(part) for part in term.args[1:]]
+            yield f"{as_text(term)} is a {term.op.tag}" + f"({', '.join(parts)})" * bool(parts)
+    yield from (condition.words.format(as_text(condition.pattern)) for condition in form.conditions)
+    yield from (f"{as_text(each.variable)} is {each.words}" for each in form.derived)
+
+
+def with_axioms(page: str) -> str:
+    before, _, rest = page.partition(START)
+    _, end, after = rest.partition(END)
+    if not end:
+        raise ValueError(f"it must hold {START} and then {END}")
+    return f"{before}{START}\n\n{axioms_as_markdown()}\n\n{END}{after}"
+
+
+def main(page: Annotated[Path, typer.Argument(help="The page whose table to rewrite.")]) -> None:
+    """Rewrite the table of axioms between its two markers."""
+    try:
+        write_atomically(page, with_axioms(page.read_text("utf-8")))
+    except (OSError, ValueError) as error:
+        typer.echo(f"error: cannot put the axioms in {page}: {error}", err=True)
+        raise typer.Exit(2) from None
+
+
+if __name__ == "__main__":
+    typer.run(main)
