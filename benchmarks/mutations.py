@@ -11,7 +11,6 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import sympy as sp
@@ -20,9 +19,8 @@ import l1proofs as lp
 from l1proofs.audit import loading
 from l1proofs.audit.parallel import run_jobs
 from l1proofs.audit.results import Result
-from l1proofs.kernel.judgements import Judgement
-from l1proofs.search.counterexamples import find_counterexample
-from l1proofs.search.prover import find_proof
+from l1proofs.falsify.search.counterexamples import find_counterexample
+from l1proofs.prover.proofs import find_proof
 
 KINDS = ("drop a hypothesis", "flip a sign", "lower a constant")
 OUTCOMES = ("refuted", "proved", "undecided", "undefined", "BOTH")
@@ -31,16 +29,18 @@ CROSS_CHECK_EFFORT = 0.5
 C = sp.Symbol("C_least", positive=True)
 
 
-def mutants(result: Result) -> Iterator[tuple[str, str, Judgement]]:
-    judgement = result.claim.judgement
-    for hypothesis in judgement.given:
-        rest = tuple(other for other in judgement.given if other is not hypothesis)
-        yield KINDS[0], str(hypothesis), replace(judgement, given=rest)
-    for term, goal in sign_flips(judgement.goal):
-        yield KINDS[1], str(term), replace(judgement, goal=goal)
-    if is_inequality(judgement.goal) and (best := least_factor(result)):
-        goal = sp.Le(judgement.goal.lts, LOWERED * best * judgement.goal.gts, evaluate=False)
-        yield KINDS[2], f"right side times {LOWERED * best}", replace(judgement, goal=goal)
+def mutants(result: Result) -> Iterator[tuple[str, str, lp.Claim]]:
+    claim = result.claim
+    statement, given = claim.statement, claim.given
+    mutant = partial(lp.Claim, "mutant", using=claim.using, probability=claim.probability)
+    for hypothesis in given:
+        rest = [other for other in given if other is not hypothesis]
+        yield KINDS[0], str(hypothesis), mutant(statement, rest)
+    for term, flipped in sign_flips(statement):
+        yield KINDS[1], str(term), mutant(flipped, given)
+    if is_inequality(statement) and (best := least_factor(result)):
+        lowered = sp.Le(statement.lts, LOWERED * best * statement.gts, evaluate=False)
+        yield KINDS[2], f"right side times {LOWERED * best}", mutant(lowered, given)
 
 
 def is_inequality(statement: sp.Basic) -> bool:
@@ -71,9 +71,8 @@ def least_factor(result: Result) -> sp.Expr | None:
     return sp.Rational(f"{min(result.tightness, 1):.3g}") if result.tightness else None
 
 
-def outcome(mutant: Judgement, original: lp.Claim, seed: int) -> str:
-    claim = lp.Claim("mutant", mutant.goal, mutant.given, original.using, mutant.probability)
-    result = claim.check(seed=seed)
+def outcome(claim: lp.Claim, seed: int) -> str:
+    mutant, result = claim.judgement, claim.check(seed=seed)
     if result.error:
         print(result.error, file=sys.stderr)
         return "BOTH" if "proved and refuted" in result.error else "undecided"
@@ -91,7 +90,7 @@ def mutate(id: str, seed: int) -> list[tuple[str, str, str, str]]:
         return []
     rows = []
     for kind, change, mutant in mutants(result):
-        rows.append((id, kind, change, outcome(mutant, claim, seed)))
+        rows.append((id, kind, change, outcome(mutant, seed)))
         if rows[-1][-1] not in OUTCOMES[:2]:
             print(*rows[-1], sep=" | ", flush=True)
     return rows

@@ -8,22 +8,23 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import sympy as sp
 from hypothesis import reject
 from hypothesis import strategies as st
 
 from l1proofs.audit.claims import Claim
 from l1proofs.audit.loading import load
 from l1proofs.audit.run import check
-from l1proofs.kernel.judgements import Judgement
-from l1proofs.models.draw import Sampler
-from l1proofs.models.instance import FloatInstance
-from l1proofs.models.linear import LinearModel
-from l1proofs.models.trials import ROUNDING_SLACK, trial_seed
+from l1proofs.falsify.draw.draw import InstanceMaker
+from l1proofs.falsify.draw.table import RULES
+from l1proofs.falsify.evaluate.instance import FloatInstance
+from l1proofs.falsify.search.trials import ROUNDING_SLACK, trial_seed
+from l1proofs.language.functions import norm1
+from l1proofs.language.linear import LinearModel
+from l1proofs.language.translation import to_term
+from l1proofs.language.typed import as_statement
 from l1proofs.report.terminal import print_claim
-from l1proofs.terms.printing import as_text
-from l1proofs.terms.scalars import norm1
-from l1proofs.terms.statements import as_statement
+from l1proofs.trusted.kernel.judgements import Judgement
+from l1proofs.trusted.printing.terms import as_text
 
 __all__ = ["claim_tests", "instances", "lasso_problems"]
 
@@ -40,7 +41,7 @@ class Example:
         """A float or an array; for a constant such as φ, possibly an interval with `low` and `high`."""
         try:
             with np.errstate(all="ignore"):
-                value = self._value(term)
+                value = self._value(to_term(term))
         except ArithmeticError:
             reject()
         return value.copy() if isinstance(value, np.ndarray) else value
@@ -69,15 +70,15 @@ def instances(claim: Claim) -> st.SearchStrategy[Example]:
 def lasso_problems() -> st.SearchStrategy[tuple[np.ndarray, np.ndarray, float]]:
     """(X, y, lam), with orthogonal, duplicate and nearly collinear columns among them."""
     m = LinearModel()
-    about_the_lasso = Judgement(sp.Ge(norm1(m.beta_hat), 0, evaluate=False))
+    about_the_lasso = Judgement(to_term(norm1(m.beta_hat)) >= 0)
     return _examples(about_the_lasso).map(lambda value: (value(m.X), value(m.y), value(m.lam)))
 
 
 def _examples(judgement: Judgement) -> st.SearchStrategy[Example]:
-    sampler = Sampler(judgement)
+    maker = InstanceMaker(judgement, RULES)
 
     def first_that_fits(seed: int) -> Example:
-        values = (sampler.instance(trial_seed(seed, attempt)) for attempt in range(DRAWS_PER_EXAMPLE))
+        values = (maker.instance(trial_seed(seed, attempt)) for attempt in range(DRAWS_PER_EXAMPLE))
         return Example(next(filter(None, values), None) or reject())
 
     return st.integers(0, 2**31).map(first_that_fits)

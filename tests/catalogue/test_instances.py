@@ -5,18 +5,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import l1proofs as lp
-from l1proofs.derivations import thesis_1_coordinate as coordinate
-from l1proofs.models.register import own_tester
-from l1proofs.models.trials import run_trials
+from l1proofs.derivations.thesis import section_1_coordinate as coordinate
+from l1proofs.falsify.search.trials import run_trials
 from l1proofs.solvers.coordinate import coordinate_update
 from l1proofs.testing import instances
+from l1proofs.trusted.terms.traversal import averages
 
 BELIEVED = [claim for claim in lp.catalogue() if claim.judgement and claim.expect != "refuted"]
 
 
 @pytest.mark.parametrize("claim", BELIEVED, ids=lambda claim: claim.id)
 def test_claim_holds(claim):
-    if claim.probability is None and not own_tester(claim.judgement):
+    if claim.probability is None and not averages(*claim.judgement.terms):
 
         @settings(max_examples=10)
         @given(instances(claim))

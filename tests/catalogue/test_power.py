@@ -9,8 +9,8 @@ import l1proofs as lp
 from l1proofs import Claim, norm1
 from l1proofs.audit.constants import constant_rows
 from l1proofs.derivations._linear import m, noise_term, off_support, on_event, on_support, prediction, tuned
+from l1proofs.falsify.search.counterexamples import find_counterexample
 from l1proofs.report.constants import constants_as_json
-from l1proofs.search.counterexamples import find_counterexample
 
 SHARP = [c for c in lp.catalogue() if c.id.startswith("sharp.") and not isinstance(c, lp.Step)]
 OVER_LINEAR_MODEL = [claim for claim in SHARP if claim.id != "sharp.misspecified"]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from l1proofs.models.draw import Draw
+from l1proofs.falsify.draw.draw import Draw
 
 PASSES = 3
 OPTIONS_TRIED = 4
@@ -43,7 +43,7 @@ def shrunk(draw: Draw, is_kept: Callable[[Draw], bool], budget: int = 250) -> Dr
                 if (budget := budget - 1) < 0:
                     return draw
                 try:
-                    other = draw.sampler.draw(seed, draw.made | {name: share})
+                    other = draw.maker.draw(seed, draw.made | {name: share})
                     if _entries(other) <= _entries(draw) and is_kept(other):
                         draw = other
                         break

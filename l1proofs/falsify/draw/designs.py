@@ -7,18 +7,17 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-import sympy as sp
 
-from l1proofs.models.draw import Draw, Rejected
-from l1proofs.models.draw_scalars import MAX_ENTRIES
-from l1proofs.models.register import draws, scales
-from l1proofs.terms.vectors import Design
+from l1proofs.falsify.draw.draw import Draw, DrawRules, Unmet
+from l1proofs.falsify.draw.scalars import MAX_ENTRIES
+from l1proofs.trusted.terms.term import Term
+from l1proofs.trusted.theories.matrices import BOUNDED, NORMALISED, Design, columns_of
 
 MAX_CORRELATED_SUPPORT = 8
 """The compatibility constant costs 2**s unless the design is orthogonal."""
 
 
-def planted(length: sp.Symbol, draw: Draw) -> tuple[np.ndarray, np.ndarray]:
+def planted(length: Term, draw: Draw) -> tuple[np.ndarray, np.ndarray]:
     """A set and a sign for each index, around which design, coefficients and noise are arranged."""
     if (length, "planted") not in draw.shared:
         p = draw.value.whole(length)
@@ -38,11 +37,11 @@ def _hadamard(n: int) -> np.ndarray:
     return np.kron(_hadamard(n // 2), [[1.0, 1.0], [1.0, -1.0]]) if n > 1 else np.ones((1, 1))
 
 
-def _gaussian(design: Design, n: int, p: int, draw: Draw) -> np.ndarray:
+def _gaussian(design: Term, n: int, p: int, draw: Draw) -> np.ndarray:
     return draw.rng((design, "entries")).standard_normal((n, p))
 
 
-def _orthogonal(design: Design, n: int, p: int, draw: Draw) -> np.ndarray:
+def _orthogonal(design: Term, n: int, p: int, draw: Draw) -> np.ndarray:
     """Columns of norm √n, as far as there are enough rows."""
     block = min(n & -n, 64)
     if p <= block:
@@ -74,7 +73,7 @@ def _equicorrelated(columns: np.ndarray, name: tuple, draw: Draw) -> np.ndarray:
     return apart * columns + (along - apart) / s * columns.sum(axis=1, keepdims=True)
 
 
-def _blocks(design: Design, n: int, p: int, draw: Draw) -> np.ndarray:
+def _blocks(design: Term, n: int, p: int, draw: Draw) -> np.ndarray:
     """One correlation within the planted set, and another between it and some columns outside."""
     X, inside = _orthogonal(design, n, p, draw), planted(design.p, draw)[0]
     outside = np.flatnonzero(~inside)[: draw.choice((design, "leaning"), (1, p), (2, 1))]
@@ -88,20 +87,20 @@ def _blocks(design: Design, n: int, p: int, draw: Draw) -> np.ndarray:
     return X
 
 
-def _uniform_correlation(design: Design, n: int, p: int, draw: Draw) -> np.ndarray:
+def _uniform_correlation(design: Term, n: int, p: int, draw: Draw) -> np.ndarray:
     return _equicorrelated(_orthogonal(design, n, p, draw), (design, "all"), draw)
 
 
-def _signs(design: Design, n: int, p: int, draw: Draw) -> np.ndarray:
+def _signs(design: Term, n: int, p: int, draw: Draw) -> np.ndarray:
     return np.sign(_gaussian(design, n, p, draw))
 
 
-def _perturbed(design: Design, n: int, p: int, draw: Draw) -> np.ndarray:
+def _perturbed(design: Term, n: int, p: int, draw: Draw) -> np.ndarray:
     size = draw.log_uniform((design, "perturbation"), 1e-3, 1)
     return _orthogonal(design, n, p, draw) + size * _gaussian(design, n, p, draw)
 
 
-def _copies(design: Design, n: int, p: int, draw: Draw) -> np.ndarray:
+def _copies(design: Term, n: int, p: int, draw: Draw) -> np.ndarray:
     """Some columns repeat others, exactly or nearly."""
     X = _orthogonal(design, n, p, draw)
     distinct = draw.choice((design, "distinct"), range(1, max(p, 2)))
@@ -117,7 +116,7 @@ def _copies(design: Design, n: int, p: int, draw: Draw) -> np.ndarray:
     return X
 
 
-def _nearly_dependent(design: Design, n: int, p: int, draw: Draw) -> np.ndarray:
+def _nearly_dependent(design: Term, n: int, p: int, draw: Draw) -> np.ndarray:
     """Two columns outside the planted set nearly add up to one inside, so φ collapses past some cone."""
     X, inside = _orthogonal(design, n, p, draw), planted(design.p, draw)[0]
     if inside.any() and (~inside).sum() >= 2:
@@ -129,7 +128,7 @@ def _nearly_dependent(design: Design, n: int, p: int, draw: Draw) -> np.ndarray:
     return X
 
 
-SHAPES: dict[Callable[[Design, int, int, Draw], np.ndarray], float] = {
+SHAPES: dict[Callable[[Term, int, int, Draw], np.ndarray], float] = {
     _orthogonal: 5,
     _signs: 1.5,
     _copies: 3,
@@ -141,26 +140,25 @@ SHAPES: dict[Callable[[Design, int, int, Draw], np.ndarray], float] = {
 }
 
 
-@draws(Design)
-def _design(design: Design, draw: Draw) -> np.ndarray:
+def _design(design: Term, draw: Draw) -> np.ndarray:
     n, p = draw.value.whole(design.n), draw.value.whole(design.p)
     if n * p > MAX_ENTRIES:
-        raise Rejected(f"{design} would be too large")
+        raise Unmet(f"{design} would be too large")
     inside, signs = planted(design.p, draw)
     shape = draw.choice((design, "shape"), list(SHAPES), list(SHAPES.values()))
     if inside.sum() > MAX_CORRELATED_SUPPORT:
         if n < p:
-            raise Rejected(f"{design} would be too costly")
+            raise Unmet(f"{design} would be too costly")
         shape = _orthogonal
     draw.niche.append((shape, p > 1, n < p, inside.sum() > 4))
     X = shape(design, n, p, draw)
     if inside.sum() <= MAX_CORRELATED_SUPPORT:
         X = X + draw.nudge(design, X.shape)
     X *= signs * np.sqrt(n / (X * X).sum(axis=0))
-    if design.columns == "normalised":
+    if columns_of(design) == NORMALISED:
         return X
     kind = draw.choice((design, "norms"), ("full", "common", "own", "a zero"), (6, 2, 3, 0.5))
-    largest = 1 if design.columns == "bounded" else 30
+    largest = 1 if columns_of(design) == BOUNDED else 30
     if kind == "common":
         X *= draw.log_uniform((design, "norm"), 0.01, largest)
     elif kind == "own":
@@ -170,6 +168,4 @@ def _design(design: Design, draw: Draw) -> np.ndarray:
     return X
 
 
-@scales(Design, when=lambda design: design.columns == "free")
-def scaled(leaf: object, entries: np.ndarray, factor: float) -> np.ndarray:
-    return entries * factor
+RULES = DrawRules(draws={Design: _design})

@@ -1,4 +1,4 @@
-"""From an instance in floats to exact data with simple numbers, for `confirm` to decide."""
+"""From an instance in floats to exact data with simple numbers, for the recheck to decide."""
 
 from __future__ import annotations
 
@@ -7,44 +7,45 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
-from l1proofs.models.confirm import confirm
-from l1proofs.models.counterexample import Counterexample
-from l1proofs.models.draw import Draw
-from l1proofs.models.edges import moved
-from l1proofs.models.hypotheses import Requirement
-from l1proofs.models.instance import FloatInstance
-from l1proofs.models.register import scales
-from l1proofs.models.rounding import rounded, rounded_leaf
-from l1proofs.models.shrinking import shrunk
-from l1proofs.terms.chance import Noise
-from l1proofs.terms.evaluation import Undecided
+from l1proofs.falsify.draw.draw import Draw
+from l1proofs.falsify.draw.requirements import Requirement
+from l1proofs.falsify.draw.rounding import rounded
+from l1proofs.falsify.draw.tightening import can_scale, is_integer, moved
+from l1proofs.falsify.evaluate.instance import FloatInstance
+from l1proofs.falsify.search.found import Counterexample, confirmed
+from l1proofs.falsify.search.shrinking import shrunk
+from l1proofs.falsify.search.simple_numbers import simplified
+from l1proofs.trusted.errors import Undecided
+from l1proofs.trusted.terms.instance import inputs
+from l1proofs.trusted.terms.term import Ge, Le, Term
+from l1proofs.trusted.theories.chance import Noise
 
 TOLERANCES = (0.35, 0.1, 0.02, 3e-3, 3e-4, 1e-5, 1e-7, 1e-10, 1e-13)
 EXACT_ATTEMPTS = 4
 CLEAR_FAILURE = 1e-3
 """Shrinking keeps the goal false by this share of its terms, which leaves room for rounding."""
-Data = dict[Any, Any]
+Data = dict[Term, Any]
 
 
-def _rounded(draw: Draw, value: FloatInstance, leaf: Any, tolerance: float) -> Any:
-    if leaf in draw.sampler.fixed or isinstance(value.data[leaf], sp.Expr):
+def _rounded(draw: Draw, leaf: Term, value: FloatInstance, tolerance: float) -> Any:
+    if leaf in draw.maker.fixed or isinstance(value.data[leaf], Term):
         return value.data[leaf]
-    if isinstance(leaf, Noise) and not scales.rule(leaf):  # its law's support moves with its scale
+    if leaf.op is Noise and not can_scale(leaf):  # its law's support moves with its scale
         return [entry * leaf.scale for entry in rounded(value(leaf) / value(leaf.scale), tolerance)]
-    return rounded_leaf(leaf, value(leaf), tolerance)
+    rule = draw.maker.rules.rounds.get(leaf.op)
+    return rule(leaf, value(leaf), tolerance) if rule else rounded(value(leaf), tolerance)
 
 
 def _edges_as_equalities(draw: Draw) -> Data:
     """Definitions that keep the hypotheses on scalars exactly at their edges, where the draw put them."""
-    tight = [
-        each.statement
-        for each in draw.plan.stages[0]
-        if isinstance(each.statement, sp.Le | sp.Ge) and abs(draw.value.slack(each.statement)) < 1e-10
-    ]
-    found = draw.plan.defining(tight, draw.plan.definitions)
-    return {leaf: roots[0] for leaf, roots in found.items() if len(roots) == 1 and not leaf.is_integer}
+    statements, defined = (each.statement for each in draw.plan.stages[0]), draw.plan.definitions
+    tight = [each for each in statements if each.op in (Le, Ge) and abs(draw.value.slack(each)) < 1e-10]
+    return {
+        leaf: roots[0]
+        for leaf, roots in draw.plan.defining(tight, defined).items()
+        if len(roots) == 1 and not is_integer(leaf) and leaf not in defined
+    }
 
 
 def _repaired(draw: Draw, data: Data, requirements: list[Requirement], tolerance: float) -> Data | None:
@@ -56,33 +57,27 @@ def _repaired(draw: Draw, data: Data, requirements: list[Requirement], tolerance
             return data
         for move in sorted(broken.moves, key=lambda move: -move.weight):
             leaf = move.knob.leaf
-            is_free = (
-                not (isinstance(data[leaf], sp.Expr) and data[leaf].free_symbols) if leaf in data else False
-            )
-            if is_free and not getattr(leaf, "is_integer", False):
-                inside = moved(value, move.relation, move.knob, tolerance)
-                if inside is not None:
-                    data = data | {leaf: rounded_leaf(leaf, inside(leaf), tolerance / 3)}
-                    break
+            if leaf not in data or is_integer(leaf) or (isinstance(data[leaf], Term) and inputs(data[leaf])):
+                continue
+            if inside := moved(value, move.relation, move.knob, tolerance):
+                data = data | {leaf: _rounded(draw, leaf, inside, tolerance / 3)}
+                break
         else:
             return None
     return None
 
 
 def candidates(draw: Draw, tolerances: tuple[float, ...] = TOLERANCES) -> Iterator[Data]:
-    """Exact data near the draw, simplest first, whose hypotheses hold in floats. Under a probability, only
-    the data and the hypotheses that come before the noise."""
-    sampler = draw.sampler
+    """Exact data near the draw, simplest first, whose hypotheses hold in floats.
+
+    Under a probability, only the data and the hypotheses that come before the noise.
+    """
     requirements = [each for stage in draw.plan.stages[:2] for each in stage if not each.is_optional]
-    on_edges = _edges_as_equalities(draw)
+    chosen = [leaf for leaf in draw.maker.leaves if leaf not in draw.maker.chance]
+    edges = _edges_as_equalities(draw)
     previous: list[Data] = []
     for tolerance in tolerances:
-        plain = sampler.fixed | {
-            leaf: _rounded(draw, draw.value, leaf, tolerance)
-            for leaf in sampler.leaves
-            if leaf not in sampler.chance
-        }
-        edges = {leaf: root for leaf, root in on_edges.items() if leaf not in draw.plan.definitions}
+        plain = draw.maker.fixed | {leaf: _rounded(draw, leaf, draw.value, tolerance) for leaf in chosen}
         for data in [plain | edges, plain] if edges else [plain]:
             try:
                 with np.errstate(all="ignore"):
@@ -94,7 +89,7 @@ def candidates(draw: Draw, tolerances: tuple[float, ...] = TOLERANCES) -> Iterat
                 yield repaired
 
 
-def is_suspect(goal: sp.Basic, value: FloatInstance) -> bool:
+def is_suspect(goal: Term, value: FloatInstance) -> bool:
     try:
         with np.errstate(all="ignore"):
             return not value.holds(goal)
@@ -109,11 +104,11 @@ def _confirmed_nearby(draw: Draw) -> Counterexample | None:
         if attempts < EXACT_ATTEMPTS and is_suspect(judgement.goal, FloatInstance(last, seed)):
             attempts += 1
             with suppress(Undecided):
-                if found := confirm(judgement, last, seed):
+                if found := confirmed(judgement, last, seed):
                     return found
     if last is None:
         raise Undecided("no exact instance nearby meets the hypotheses")
-    return confirm(judgement, last, seed)
+    return confirmed(judgement, last, seed)
 
 
 def exact_violation(draw: Draw) -> Counterexample | None:
@@ -124,5 +119,5 @@ def exact_violation(draw: Draw) -> Counterexample | None:
     clearly = min(0.0, max(draw.value.slack(goal, kindly=True) / 2, -CLEAR_FAILURE) + 1e-12)
     small = shrunk(draw, lambda other: is_suspect(goal, other.value) and other.value.slack(goal) <= clearly)
     with suppress(Undecided):
-        return (small is not draw and _confirmed_nearby(small)) or found
-    return found
+        found = (small is not draw and _confirmed_nearby(small)) or found
+    return simplified(found)

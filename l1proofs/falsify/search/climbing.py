@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from l1proofs.models.draw import Draw, Sampler
+from l1proofs.falsify.draw.draw import Draw, InstanceMaker
 
 ROUND = 600
 """Evaluations in one round, of which these shares go to random draws and to scipy."""
@@ -23,35 +23,39 @@ MAX_COORDINATES = 40
 Scored = tuple[float, Draw]
 
 
-class Finished(Exception):
-    """The budget is spent, or the score has found what was sought."""
+class _Spent(Exception):
+    """The evaluations or the seconds have run out."""
 
 
 class Climb:
-    """`score` may raise ArithmeticError where it has no value, and Finished to end the search."""
+    """`score` may raise ArithmeticError where it has no value. Any other error ends the search."""
 
     def __init__(
-        self, sampler: Sampler, score: Callable[[Draw], float], evaluations: int, seconds: float, seed: int
+        self,
+        maker: InstanceMaker,
+        score: Callable[[Draw], float],
+        evaluations: int,
+        deadline: float,
+        seed: int,
     ) -> None:
-        self.sampler, self.score, self.left = sampler, score, evaluations
-        self.deadline = time.process_time() + seconds
+        self.maker, self.score, self.left, self.deadline = maker, score, evaluations, deadline
         self.random = random.Random(f"climb {seed}")
         self.best: dict[Hashable, Scored] = {}
         self.failures: Counter[Hashable] = Counter()
 
     def run(self) -> list[Scored]:
         """The best draw of each niche, best first."""
-        with suppress(Finished), np.errstate(all="ignore"):
+        with suppress(_Spent), np.errstate(all="ignore"):
             while self.left > 0:
                 self._round(ROUND if self.left >= 1.5 * ROUND else self.left)
         return sorted(self.best.values(), key=lambda scored: -scored[0])
 
     def _evaluate(self, seed: int | None, preset: Mapping[Hashable, Any] | None = None) -> float | None:
         if self.left <= 0 or time.process_time() > self.deadline:
-            raise Finished
+            raise _Spent
         self.left -= 1
         try:
-            draw = self.sampler.draw(seed, preset)
+            draw = self.maker.draw(seed, preset)
             score = self.score(draw)
         except ArithmeticError:
             return None

@@ -5,60 +5,73 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
-import sympy as sp
 
-from l1proofs.models.instance import FloatInstance, is_leaf
-from l1proofs.models.register import scales
-from l1proofs.terms.intervals import ends
-from l1proofs.terms.nodes import children
-from l1proofs.terms.vectors import IndexSet
+from l1proofs.falsify.evaluate.instance import FloatInstance
+from l1proofs.falsify.evaluate.intervals import ends
+from l1proofs.falsify.evaluate.laws import may_be_any_vector
+from l1proofs.language.statements import ordered
+from l1proofs.trusted.terms.signatures import SCALAR, SET
+from l1proofs.trusted.terms.symbols import Symbol, signs_of, words
+from l1proofs.trusted.terms.term import POSITIVE, Term
+from l1proofs.trusted.theories.chance import Noise
+from l1proofs.trusted.theories.matrices import FREE, Design, columns_of
+from l1proofs.trusted.theories.vectors import VectorSymbol
 
 STEPS = 9
 EDGE = 1e-12
 """The margin of a hypothesis that is pinned to its edge."""
 
 
+@lru_cache(maxsize=4096)
+def is_integer(leaf: Term) -> bool:
+    return leaf.op is Symbol and not {"integer", "even", "odd", "prime", "composite"}.isdisjoint(words(leaf))
+
+
+@lru_cache(maxsize=4096)
+def possible_signs(leaf: Term) -> set[int]:
+    """Of a scalar leaf."""
+    return signs_of(leaf) if leaf.op is Symbol else {1} if leaf.op.sign == POSITIVE else {-1, 0, 1}
+
+
+def can_scale(leaf: Term) -> bool:
+    """Whether a multiple of a value of the leaf is one too."""
+    if leaf.op is Noise:
+        return may_be_any_vector(leaf)
+    return leaf.op is VectorSymbol or (leaf.op is Design and columns_of(leaf) == FREE)
+
+
 @dataclass(frozen=True)
 class Knob:
     """A scalar leaf to be set, or another leaf to be scaled, perhaps only on a set of its entries."""
 
-    leaf: Any
-    part: IndexSet | None = None
-
-    def start(self, value: FloatInstance) -> float:
-        return float(value(self.leaf)) if isinstance(self.leaf, sp.Symbol) else 1.0
+    leaf: Term
+    part: Term | None = None
 
     def turned(self, value: FloatInstance, position: float) -> FloatInstance:
-        scale = scales.rule(self.leaf)
-        if scale is None:
+        if self.leaf.sort == SCALAR:
             return value.changed({self.leaf: position})
-        moved = scale(self.leaf, value(self.leaf), position)
+        moved = value(self.leaf) * position
         if self.part is not None:
             moved = np.where(value(self.part), moved, value(self.leaf))
         return value.changed({self.leaf: moved})
 
 
 @lru_cache(maxsize=65536)
-def smooth_inputs(term: Any) -> frozenset[Any]:
+def smooth_inputs(term: Term) -> frozenset[Term]:
     """The leaves that a term depends on by more than their supports."""
-    if isinstance(term, IndexSet):
+    if term.sort == SET:
         return frozenset()
-    return frozenset([term]) if is_leaf(term) else frozenset().union(*map(smooth_inputs, children(term)))
+    return frozenset([term]) if term.is_leaf else frozenset().union(*map(smooth_inputs, term.args))
 
 
-def _ordered(relation: sp.Rel) -> tuple[sp.Expr, ...]:
-    return relation.args[::-1] if isinstance(relation, sp.Ge | sp.Gt) else relation.args
-
-
-def _sides(value: FloatInstance, relation: sp.Rel) -> tuple[float, float]:
-    small, large = _ordered(relation)
+def _sides(value: FloatInstance, relation: Term) -> tuple[float, float]:
+    small, large = ordered(relation)
     return float(ends(value(small))[1]), float(ends(value(large))[0])
 
 
-def moved(value: FloatInstance, relation: sp.Rel, knob: Knob, margin: float) -> FloatInstance | None:
+def moved(value: FloatInstance, relation: Term, knob: Knob, margin: float) -> FloatInstance | None:
     """An instance at which the relation holds, by about `margin` of its size if the knob gets that far."""
     try:
         return _secant(value, relation, knob, margin)
@@ -66,12 +79,12 @@ def moved(value: FloatInstance, relation: sp.Rel, knob: Knob, margin: float) -> 
         return None
 
 
-def _secant(value: FloatInstance, relation: sp.Rel, knob: Knob, margin: float) -> FloatInstance | None:
-    position, sides = knob.start(value), _sides(value, relation)
+def _secant(value: FloatInstance, relation: Term, knob: Knob, margin: float) -> FloatInstance | None:
+    is_scalar, is_whole = knob.leaf.sort == SCALAR, is_integer(knob.leaf)
+    position, sides = float(value(knob.leaf)) if is_scalar else 1.0, _sides(value, relation)
     # On logarithmic axes a power law, the usual case, takes one step.
-    is_logarithmic = min(sides) > 0 and position > 0 and getattr(knob.leaf, "is_nonnegative", True)
+    is_logarithmic = min(sides) > 0 and position > 0 and not (is_scalar and -1 in possible_signs(knob.leaf))
     size = 1.0 if is_logarithmic else value.size(relation) or 1.0
-    is_whole = bool(getattr(knob.leaf, "is_integer", False))
 
     def miss(small: float, large: float) -> float:
         if is_logarithmic and min(small, large) > 0:
@@ -81,10 +94,8 @@ def _secant(value: FloatInstance, relation: sp.Rel, knob: Knob, margin: float) -
     best = None
     before, missed_before = position, miss(*sides)
     position = position + 1 if is_whole else position * 0.75 or 1.0
-    if (
-        is_logarithmic and not is_whole and 1e-9 < abs(missed_before) < 20
-    ):  # guess that a side is proportional
-        is_on_small_side = knob.leaf in smooth_inputs(_ordered(relation)[0])
+    if is_logarithmic and not is_whole and 1e-9 < abs(missed_before) < 20:  # guess: a side is proportional
+        is_on_small_side = knob.leaf in smooth_inputs(ordered(relation)[0])
         position = before * math.exp(missed_before if is_on_small_side else -missed_before)
     for _ in range(STEPS):
         try:

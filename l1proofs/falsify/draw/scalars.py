@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 import math
+from fractions import Fraction
 from typing import Any
 
-import sympy as sp
-
-from l1proofs.models.draw import Draw, Rejected
-from l1proofs.models.register import draws
-from l1proofs.terms.chance import StandardNormal, Statistic
-from l1proofs.terms.margins import MarginSymbol
-from l1proofs.terms.scalars import Level
-from l1proofs.terms.vectors import Design
+from l1proofs.falsify.draw.draw import Draw, DrawRules, Unmet
+from l1proofs.falsify.draw.tightening import is_integer, possible_signs
+from l1proofs.trusted.terms.symbols import Symbol, words
+from l1proofs.trusted.terms.term import Term
+from l1proofs.trusted.theories.chance import StandardNormal, Statistic
+from l1proofs.trusted.theories.margins import MarginSymbol
+from l1proofs.trusted.theories.matrices import Design, TwoLevelDesign
+from l1proofs.trusted.theories.scalars import Level
 
 LENGTHS = {1: 10, 2: 18, 3: 16, 4: 18, 5: 10, 6: 9, 7: 5, 8: 7, 12: 3, 16: 3, 32: 1}
 SIMPLE = (1, 2, 1 / 2, 3, 1 / 3, 4, 1 / 4, 3 / 2, 2 / 3, 3 / 4, 5, 10, 1 / 10)
-EXPONENTS = [sp.Integer(2), sp.Rational(3, 2), sp.Integer(3), sp.Integer(4), sp.Rational(4, 3)]
+EXPONENTS = [Fraction(2), Fraction(3, 2), Fraction(3), Fraction(4), Fraction(4, 3)]
 MAX_ENTRIES = 20_000
+DESIGNS = (Design, TwoLevelDesign)
 
 
-def length_of(leaf: Any, draw: Draw) -> int:
+def length_of(leaf: Term, draw: Draw) -> int:
     length = draw.value.whole(leaf.length)
     if length > MAX_ENTRIES:
-        raise Rejected(f"{leaf} would be too long")
+        raise Unmet(f"{leaf} would be too long")
     return length
 
 
@@ -41,7 +43,7 @@ def _rough_magnitude(name: Any, draw: Draw) -> float:
     return draw.log_uniform((name, kind), 1 / spread, spread)
 
 
-def _rows(n: sp.Symbol, design: Design, draw: Draw) -> int:
+def _rows(n: Term, design: Term, draw: Draw) -> int:
     """Mostly a power of 2 that leaves room for orthogonal columns of signs."""
     p = draw.value.whole(design.p)
     enough = 1 << (p - 1).bit_length()
@@ -53,34 +55,27 @@ def _rows(n: sp.Symbol, design: Design, draw: Draw) -> int:
     return draw.choice((n, kind), range(p, 2 * p + 4) if kind == "any" else range(1, max(p, 2)))
 
 
-@draws(sp.Symbol)
-def _symbol(symbol: sp.Symbol, draw: Draw) -> float:
-    if symbol.is_integer and symbol.is_positive and draw.sampler.holders[symbol]:
-        for design in draw.find(Design):
-            if symbol == design.n and all(symbol != other.p for other in draw.find(Design)):
+def _symbol(symbol: Term, draw: Draw) -> float:
+    signs = possible_signs(symbol)
+    if is_integer(symbol) and signs == {1} and draw.maker.holders[symbol]:
+        for design in draw.find(DESIGNS):
+            if symbol is design.n and all(symbol is not other.p for other in draw.find(DESIGNS)):
                 return float(_rows(symbol, design, draw))
         return float(draw.choice((symbol, "length"), list(LENGTHS), list(LENGTHS.values())))
-    possible = (not symbol.is_nonpositive, not symbol.is_nonnegative, symbol.is_zero is not False)
-    weights = [weight * is_possible for weight, is_possible in zip((7, 6, 1), possible, strict=True)]
-    sign = draw.choice((symbol, "sign"), (1, -1, 0), weights)
+    sign = draw.choice((symbol, "sign"), (1, -1, 0), (7 * (1 in signs), 6 * (-1 in signs), 0 in signs))
     draw.niche.append(sign)
-    if symbol.is_integer:
+    if is_integer(symbol):
         reach = draw.choice((symbol, "range"), (4, 12, 300), (5, 4, 1))
         size = int(draw.log_uniform((symbol, "size"), 1, reach + 1))
-        return float(sign * (2 * size - 1 if symbol.is_odd else 2 * size if symbol.is_even else size))
+        kinds = words(symbol)
+        return float(sign * (2 * size - 1 if "odd" in kinds else 2 * size if "even" in kinds else size))
     twins = [x for x in draw.value.data.values() if isinstance(x, float) and x * sign > 0]
     if twins and draw.choice((symbol, "is a copy"), (False, True), (11, 1)):
         return draw.choice((symbol, "copy"), twins)
     return sign * magnitude(symbol, draw)
 
 
-@draws(Statistic)
-def _statistic(leaf: Statistic, draw: Draw) -> float:
-    return magnitude(leaf, draw)
-
-
-@draws(Level)
-def _level(leaf: Level, draw: Draw) -> float:
+def _level(leaf: Term, draw: Draw) -> float:
     kind = draw.choice((leaf, "kind"), ("simple", "any", "small", "large"), (3, 3, 3, 1))
     if kind == "simple":
         return draw.choice((leaf, "simple"), (1 / 2, 1 / 4, 1 / 10, 1 / 20, 1 / 100))
@@ -90,11 +85,20 @@ def _level(leaf: Level, draw: Draw) -> float:
     return distance if kind == "small" else 1 - distance
 
 
-@draws(StandardNormal)
-def _any_outcome(leaf: StandardNormal, draw: Draw) -> float:
+def _any_outcome(leaf: Term, draw: Draw) -> float:
     return draw.choice((leaf, "sign"), (1, -1, 0), (7, 6, 1)) * magnitude(leaf, draw)
 
 
-@draws(MarginSymbol)
-def _margin(leaf: MarginSymbol, draw: Draw) -> tuple[float, sp.Rational]:
+def _margin(leaf: Term, draw: Draw) -> tuple[float, Fraction]:
     return magnitude(leaf, draw), draw.choice((leaf, "exponent"), EXPONENTS, (4, 1, 1, 1, 1))
+
+
+RULES = DrawRules(
+    {
+        Symbol: _symbol,
+        Statistic: magnitude,
+        Level: _level,
+        StandardNormal: _any_outcome,
+        MarginSymbol: _margin,
+    }
+)

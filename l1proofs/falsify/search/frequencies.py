@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from contextlib import suppress
 
 import numpy as np
 
-from l1proofs.kernel.judgements import Judgement
-from l1proofs.models.confirm import confirm_frequency, fails, fresh_draw
-from l1proofs.models.counterexample import Counterexample, as_data
-from l1proofs.models.draw import Draw
-from l1proofs.models.exact import ExactInstance
-from l1proofs.models.instance import FloatInstance
-from l1proofs.models.nomination import Data, candidates
-from l1proofs.models.register import samples
-from l1proofs.models.shrinking import shrunk
-from l1proofs.terms.nodes import is_random, leaves
+from l1proofs.falsify.draw.draw import Draw
+from l1proofs.falsify.evaluate.instance import FloatInstance
+from l1proofs.falsify.evaluate.laws import sampled
+from l1proofs.falsify.search.found import Counterexample, confirmed
+from l1proofs.falsify.search.rationals import Data, candidates
+from l1proofs.falsify.search.shrinking import shrunk
+from l1proofs.falsify.search.simple_numbers import fails
+from l1proofs.trusted.kernel.judgements import Judgement
+from l1proofs.trusted.recheck.outcomes import has_law
+from l1proofs.trusted.terms.term import ONE
+from l1proofs.trusted.terms.traversal import leaves
 
 FIRST_BATCH = 8
 PERSUASIVE = 7.0
@@ -27,36 +28,22 @@ PLAIN_DRAWS = 32
 MAX_FAILURES = 3000
 
 
-@dataclass
 class Pilot:
     """Draws in floats from one fixed instance. They decide whether to confirm, and with how many draws."""
 
-    judgement: Judgement
-    value: FloatInstance
-    seed: int
-    draws: int = 0
-    failures: int = 0
-
-    def __post_init__(self) -> None:
-        self.chance = list(filter(samples.rule, leaves(*self.judgement.terms)))
-        self.allowed = max(1 - float(self.value(self.judgement.probability)), 1e-300)
-        self.rng = np.random.default_rng([self.seed, 2**40])
-
-    def fails(self, rng: np.random.Generator) -> bool:
-        try:
-            with np.errstate(all="ignore"):
-                outcome = self.value.sampled(self.chance, rng)
-                failed = fails(self.judgement, outcome)
-        except ArithmeticError:
-            return False
-        if not self.draws:  # keep what does not depend on the outcome, such as φ
-            self.value = outcome.changed({leaf: outcome.data[leaf] for leaf in self.chance})
-        return failed
+    def __init__(self, judgement: Judgement, value: FloatInstance, seed: int) -> None:
+        self.judgement, self.value, self.draws, self.failures = judgement, value, 0, 0
+        self.chance = list(filter(has_law, leaves(*judgement.terms)))
+        self.allowed = max(1 - float(value(judgement.probability or ONE)), 1e-300)
+        self.rng = np.random.default_rng([seed, 2**40])
 
     def run(self, draws: int) -> None:
-        for _ in range(draws):
-            self.failures += self.fails(self.rng)
-            self.draws += 1
+        with np.errstate(all="ignore"):
+            for _ in range(draws):
+                self.draws += 1
+                with suppress(ArithmeticError):
+                    self.value = sampled(self.value, self.chance, self.rng)  # φ, say, is kept for the next
+                    self.failures += fails(self.judgement, self.value)
 
     @property
     def divergence(self) -> float:
@@ -74,30 +61,18 @@ class Pilot:
         return self.divergence * self.draws >= PERSUASIVE
 
 
-def _before_the_noise(judgement: Judgement, data: Data, seed: int) -> Data:
-    """Only statistics keep their formulas."""
-    value = ExactInstance(data, seed)
-    constants: Data = {}
-    for leaf in leaves(*judgement.terms):
-        if not is_random(leaf):
-            try:
-                constants[leaf] = as_data(value(leaf))
-            except ArithmeticError:
-                continue
-    return data | constants
-
-
 def too_frequent(judgement: Judgement, data: Data, seed: int, draws: int) -> Counterexample | None:
     """The exact test on `draws` fresh draws, with floats picking out those to confirm."""
-    try:
-        data = _before_the_noise(judgement, data, seed)
-        screen = Pilot(judgement, FloatInstance(data, seed), seed)
-        screen.run(1)
-        return confirm_frequency(
-            judgement, data, seed, draws, lambda index: screen.fails(fresh_draw(seed, index))
-        )
-    except ArithmeticError:
-        return None
+    value = FloatInstance(data, seed)
+
+    def is_suspect(outcome: Data) -> bool:
+        nonlocal value
+        value = value.changed(outcome)
+        return fails(judgement, value)
+
+    with suppress(ArithmeticError), np.errstate(all="ignore"):
+        return confirmed(judgement, data, seed, draws, is_suspect)
+    return None
 
 
 def frequent_violation(draw: Draw, budget: int, hint: int = 0) -> Counterexample | None:

@@ -6,30 +6,21 @@ import math
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
-from l1proofs.models.assumptions import has_its_length
-from l1proofs.models.draw import Draw
-from l1proofs.models.draw_designs import planted, scaled
-from l1proofs.models.draw_scalars import length_of, magnitude
-from l1proofs.models.equations import reach
-from l1proofs.models.instance import inputs
-from l1proofs.models.register import admits, draws, scales
-from l1proofs.terms.chance import Noise
-from l1proofs.terms.lasso import LassoSolution
-from l1proofs.terms.vectors import Coordinate, Design, SetSymbol, Support, VectorSymbol
-
-
-def may_be_any_vector(noise: Noise) -> bool:
-    return admits.rule(noise) is has_its_length
+from l1proofs.falsify.draw.designs import planted
+from l1proofs.falsify.draw.draw import Draw, DrawRules, Family
+from l1proofs.falsify.draw.scalars import DESIGNS, length_of, magnitude
+from l1proofs.falsify.evaluate.laws import may_be_any_vector
+from l1proofs.trusted.terms.term import Term
+from l1proofs.trusted.theories.chance import Expectation, Noise, Probability
+from l1proofs.trusted.theories.lasso import LassoSolution
+from l1proofs.trusted.theories.sparsity import Support
+from l1proofs.trusted.theories.vectors import Coordinate, SetSymbol, VectorSymbol
 
 
 def _unit(draw: Draw) -> float:
     """The lasso's threshold for Xᵀ(y - Xb)/n if that is known before the vectors are, else the noise's."""
-
-    def is_early(term: sp.Expr) -> bool:
-        return all(isinstance(leaf, sp.Symbol) for leaf in reach(inputs(term), draw.plan.definitions))
-
+    is_early = draw.plan.rests_on_scalars
     for lasso in draw.find(LassoSolution):
         if is_early(lasso.lam) and is_early(lasso.scale):
             return float(draw.value(lasso.lam) / (2 * draw.value(lasso.scale)))
@@ -51,7 +42,7 @@ def _size(name: Any, draw: Draw) -> float:
     return draw.log_uniform((name, kind), low, high)
 
 
-def _pattern(name: Any, length: sp.Symbol, draw: Draw, weights: tuple[float, ...]) -> np.ndarray:
+def _pattern(name: Any, length: Term, draw: Draw, weights: tuple[float, ...]) -> np.ndarray:
     inside = planted(length, draw)[0]
     kind = draw.choice((name, "pattern"), ("planted", "all", "random", "rest", "larger", "none"), weights)
     if kind in ("random", "larger"):
@@ -59,11 +50,11 @@ def _pattern(name: Any, length: sp.Symbol, draw: Draw, weights: tuple[float, ...
     return {"planted": inside.copy(), "all": inside | True, "rest": ~inside, "none": inside & False}[kind]
 
 
-def _has_support(leaf: VectorSymbol, draw: Draw) -> bool:
-    return any(support.parts[1] == leaf for support in draw.find(Support))
+def _has_support(leaf: Term, draw: Draw) -> bool:
+    return any(support.v is leaf for support in draw.find(Support))
 
 
-def _entries(name: Any, leaf: VectorSymbol, length: sp.Symbol, draw: Draw) -> np.ndarray:
+def _entries(name: Any, leaf: Term, length: Term, draw: Draw) -> np.ndarray:
     has_support = _has_support(leaf, draw)
     mask = _pattern(name, length, draw, (20, 0, 1, 0, 0, 0) if has_support else (8, 7, 3, 1, 1, 0.5))
     mask &= mask.sum() <= 8 or not has_support or planted(length, draw)[0]
@@ -74,8 +65,7 @@ def _entries(name: Any, leaf: VectorSymbol, length: sp.Symbol, draw: Draw) -> np
     return mask * {"gaussian": entries, "signs": np.sign(entries), "uneven": entries**5}[kind]
 
 
-@draws(VectorSymbol)
-def _vector(leaf: VectorSymbol, draw: Draw) -> np.ndarray:
+def _vector(leaf: Term, draw: Draw) -> np.ndarray:
     length_of(leaf, draw)
     entries = _entries(leaf, leaf, leaf.length, draw) * (_unit(draw) * _size(leaf, draw))
     entries *= 1 + draw.nudge(leaf, entries.shape)
@@ -101,9 +91,9 @@ def _vector(leaf: VectorSymbol, draw: Draw) -> np.ndarray:
     return entries
 
 
-def _nearly_cancelled(leaf: VectorSymbol, entries: np.ndarray, draw: Draw) -> np.ndarray:
+def _nearly_cancelled(leaf: Term, entries: np.ndarray, draw: Draw) -> np.ndarray:
     """Sometimes fill the zeros so that Xv is shortest, which is where design constants are tight."""
-    designs = [design for design in draw.find(Design) if design.p == leaf.length]
+    designs = [design for design in draw.find(DESIGNS) if design.p is leaf.length]
     is_direction = designs and not draw.find(LassoSolution) and not _has_support(leaf, draw)
     if not is_direction or not draw.choice((leaf, "is cancelled"), (False, True), (3, 1)):
         return entries
@@ -112,33 +102,32 @@ def _nearly_cancelled(leaf: VectorSymbol, entries: np.ndarray, draw: Draw) -> np
     return entries
 
 
-def _relatives(leaf: VectorSymbol, draw: Draw) -> list[tuple[Design | None, VectorSymbol]]:
+def _relatives(leaf: Term, draw: Draw) -> list[tuple[Term | None, Term]]:
     """Vectors that may be drawn before this one: coefficients for a mean, or earlier ones of its length."""
-    vectors, designs = draw.find(VectorSymbol), draw.find(Design)
+    vectors, designs = draw.find(VectorSymbol), draw.find(DESIGNS)
     columns = {design.p for design in designs}
     means = [(X, b) for X in designs for b in vectors if (X.n, X.p) == (leaf.length, b.length)]
-    earlier = [(None, other) for other in vectors[: vectors.index(leaf)] if other.length == leaf.length]
+    earlier = [(None, other) for other in vectors[: vectors.index(leaf)] if other.length is leaf.length]
     return [*([] if leaf.length in columns else means), *earlier]
 
 
-@draws(SetSymbol)
-def _set(leaf: SetSymbol, draw: Draw) -> np.ndarray:
+def _set(leaf: Term, draw: Draw) -> np.ndarray:
     length_of(leaf, draw)
     mask = _pattern(leaf, leaf.length, draw, (14, 1, 3, 0.5, 2, 0.5))
     return mask if mask.sum() <= 8 else planted(leaf.length, draw)[0]
 
 
-@draws(Coordinate)
-def _coordinate(leaf: Coordinate, draw: Draw) -> np.ndarray:
+def _coordinate(leaf: Term, draw: Draw) -> np.ndarray:
     length = length_of(leaf, draw)
     return np.arange(length) == draw.choice((leaf, "index"), range(length))
 
 
-@draws(Noise, when=may_be_any_vector)
-def _noise(noise: Noise, draw: Draw) -> np.ndarray:
+def _noise(noise: Term, draw: Draw) -> np.ndarray:
     """Mostly the shortest noise whose correlations with the columns lie at a corner of a cube."""
     n = length_of(noise, draw)
-    designs = [design for design in draw.find(Design) if design.n == noise.length]
+    if not may_be_any_vector(noise):
+        return draw.from_its_law(noise)
+    designs = [design for design in draw.find(DESIGNS) if design.n is noise.length]
     kind = draw.choice((noise, "kind"), ("corner", "cube", "gaussian", "zero"), (9, 4, 6, 1))
     kind = "corner" if draw.is_extreme else kind
     if kind == "zero":
@@ -161,5 +150,15 @@ def _noise(noise: Noise, draw: Draw) -> np.ndarray:
     return np.linalg.lstsq(X.T, target * (n * level), rcond=1e-9)[0]
 
 
-scales(VectorSymbol)(scaled)
-scales(Noise, when=may_be_any_vector)(scaled)
+def _few_rows(draw: Draw) -> None:
+    """So that a finite law's outcomes can be listed."""
+    for noise in draw.find(Noise):
+        draw[noise.length] = float(draw.choice((noise.length, "few"), (1, 2, 3, 4, 5), (1, 2, 2, 5, 1)))
+    for X in draw.find(DESIGNS):
+        draw[X.p] = float(draw.choice((X.p, "few"), (1, 2, 3, 4), (3, 4, 2, 2)))
+
+
+RULES = DrawRules(
+    draws={VectorSymbol: _vector, SetSymbol: _set, Coordinate: _coordinate, Noise: _noise},
+    families=[Family(_few_rows, (Expectation, Probability), weight=9)],
+)

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import math
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
-from l1proofs.models.register import measures, rounds
-from l1proofs.terms.vectors import Design, Vector
+from l1proofs.falsify.draw.draw import DrawRules
+from l1proofs.falsify.draw.tightening import is_integer
+from l1proofs.trusted.terms.symbols import Symbol
+from l1proofs.trusted.terms.term import Term
+from l1proofs.trusted.theories.matrices import Design, TwoLevelDesign
 
 
-def simple_fraction(number: float, tolerance: float) -> sp.Rational:
+def simple_fraction(number: float, tolerance: float) -> Fraction:
     """The first convergent within a relative tolerance, times a power of 10 if the number is far from 1."""
     if number == 0:
-        return sp.S.Zero
+        return Fraction(0)
     decade = round(math.log10(abs(number)))
     decade = decade if abs(decade) > 2 else 0
     target = rest = abs(number) / 10.0**decade
@@ -24,7 +27,7 @@ def simple_fraction(number: float, tolerance: float) -> sp.Rational:
         whole = math.floor(rest + 1e-9)
         top, bottom, last_top, last_bottom = whole * top + last_top, whole * bottom + last_bottom, top, bottom
         if abs(top / bottom - target) <= max(tolerance, 1e-15) * target or rest - whole < 1e-9:
-            return sp.Rational(top if number > 0 else -top, bottom) * sp.Integer(10) ** decade
+            return Fraction(top if number > 0 else -top, bottom) * Fraction(10) ** decade
         rest = 1 / (rest - whole)
 
 
@@ -41,17 +44,11 @@ def rounded(value: Any, tolerance: float) -> Any:
     return simple_fraction(value, tolerance) if isinstance(value, float) else value
 
 
-def rounded_leaf(leaf: Any, value: Any, tolerance: float) -> Any:
-    rule = rounds.rule(leaf)
-    return rule(leaf, value, tolerance) if rule else rounded(value, tolerance)
+def _symbol(symbol: Term, number: float, tolerance: float) -> Fraction:
+    return Fraction(round(number)) if is_integer(symbol) else simple_fraction(number, tolerance)
 
 
-@rounds(sp.Symbol, when=lambda symbol: bool(symbol.is_integer))
-def _whole(symbol: sp.Symbol, number: float, tolerance: float) -> sp.Integer:
-    return sp.Integer(round(number))
-
-
-def on_sphere(column: np.ndarray, tolerance: float) -> list[sp.Rational]:
+def on_sphere(column: np.ndarray, tolerance: float) -> list[Fraction]:
     """A rational point of norm √n nearby: a column of signs, reflected in a vector of integers."""
     orientation = -1 if column[np.abs(column).argmax()] < 0 else 1  # so that opposite columns stay opposite
     opposite = np.where(column * orientation < 0, orientation, -orientation)
@@ -66,11 +63,10 @@ def on_sphere(column: np.ndarray, tolerance: float) -> list[sp.Rational]:
         steps += 1 + steps // 12
     pairs = [(int(sign), int(entry)) for sign, entry in zip(opposite, mirror, strict=True)]
     along, square = sum(sign * entry for sign, entry in pairs), sum(entry**2 for _, entry in pairs)
-    return [sp.Rational(sign * square - 2 * along * entry, square) for sign, entry in pairs]
+    return [Fraction(sign * square - 2 * along * entry, square) for sign, entry in pairs]
 
 
-@rounds(Design)
-def _design(design: Design, X: np.ndarray, tolerance: float) -> list[list[sp.Rational]]:
+def _design(design: Term, X: np.ndarray, tolerance: float) -> list[list[Fraction]]:
     columns = []
     for column in X.T:
         size = math.sqrt(column @ column / len(column))
@@ -81,11 +77,4 @@ def _design(design: Design, X: np.ndarray, tolerance: float) -> list[list[sp.Rat
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-@measures(Design)
-def _shape(design: Design, X: Any) -> dict[sp.Symbol, int]:
-    return dict(zip((design.n, design.p), np.shape(X), strict=False))
-
-
-@measures(Vector)
-def _length(vector: Vector, entries: Any) -> dict[sp.Symbol, int]:
-    return dict(zip((vector.length,), np.shape(entries), strict=False))
+RULES = DrawRules(rounds={Symbol: _symbol, Design: _design, TwoLevelDesign: _design})

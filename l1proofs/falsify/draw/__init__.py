@@ -1,0 +1,1 @@
+"""Random instances, in floats, that meet a claim's hypotheses."""
