@@ -1,0 +1,1 @@
+"""Refuting formulas over polynomials."""

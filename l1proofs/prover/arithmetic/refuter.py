@@ -1,0 +1,160 @@
+"""The search for a refutation: simplify, prune, split into cases, eliminate atoms, and combine what is left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from l1proofs.prover.arithmetic.combinations import combination
+from l1proofs.prover.arithmetic.elimination import (
+    Elimination,
+    NeedsSplit,
+    evidently_false,
+    unsigned_factor,
+    without_known_factors,
+)
+from l1proofs.prover.arithmetic.radicals import Radicals
+from l1proofs.prover.arithmetic.rows import assumption
+from l1proofs.prover.arithmetic.signs import AtomSigns
+from l1proofs.prover.arithmetic.systems import Clause, Item, Refuted, System, items_of, rows_in, simplified
+from l1proofs.prover.arithmetic.trees import Contradiction, Proof, Split
+from l1proofs.prover.arithmetic.z3_adviser import Z3Adviser
+from l1proofs.prover.budget import Budget
+from l1proofs.trusted.normal_form.formula import Formula, compare
+from l1proofs.trusted.normal_form.polynomial import Poly
+
+MAX_STEPS = 1500
+MAX_DEPTH = 70
+MAX_ROWS = 60
+SMALL = 6
+
+
+class Refuter:
+    def __init__(self, budget: Budget) -> None:
+        self.budget, self.adviser = budget, Z3Adviser(budget)
+        self.status = "unknown"
+        """What z3 said of the last set of formulas."""
+        self._steps = self._depth = 0
+
+    def refute(self, formulas: Iterable[Formula]) -> Proof | None:
+        self._steps, self.status = 0, "unknown"
+        return self._solve(System(items_of(formulas), AtomSigns({})), prune=True)
+
+    def _solve(self, system: System, prune: bool) -> Proof | None:
+        self.budget.remaining()
+        self._steps += 1
+        if self._steps > MAX_STEPS or self._depth > MAX_DEPTH:
+            return None
+        units: list[Clause] = []
+        proof: Proof | None
+        self._depth += 1
+        try:
+            proof = self._open(simplified(system, units), prune)
+        except Refuted as refuted:
+            proof = refuted.proof
+        finally:
+            self._depth -= 1
+        for clause in reversed(units):
+            proof = proof and clause.proof(dict.fromkeys(clause.open, proof))
+        return proof
+
+    def _open(self, system: System, prune: bool) -> Proof | None:
+        if prune:
+            answer = self.adviser.minimal(system)
+            if self._depth == 1:
+                self.status = answer.status
+            if answer.status == "sat":
+                return None
+            if answer.status == "unsat":
+                system = system.holding(_with_signs_of_denominators(answer.core, system))
+            elif self._depth == 1:
+                self._steps = MAX_STEPS * 9 // 10  # there may be nothing to find
+        if system.clauses:
+            return self._cases(system)
+        if false := evidently_false(system):
+            return Contradiction(false)
+        if cancelled := without_known_factors(system):
+            return self._solve(cancelled, prune=False)
+        return next(filter(None, (move() for move in self._moves(system))), None)
+
+    def _cases(self, system: System) -> Proof | None:
+        clause = min(system.clauses, key=lambda clause: len(clause.open))
+        rest = system.holding(item for item in system.items if item is not clause)
+        branches: dict[int, Proof] = {}
+        for index, items in clause.open.items():
+            proof = self._solve(rest.adding(*items), prune=True)
+            if proof is None:
+                return None
+            branches[index] = proof
+            if clause.is_needless(index, proof):
+                return proof
+        return clause.proof(branches)
+
+    def _split(self, system: System, poly: Poly) -> Proof | None:
+        """z3 would prune the sign that was asked for, so the branches are not pruned."""
+        proofs = []
+        for side, relation in ((-poly, ">"), (poly, ">=")):
+            proof = self._solve(system.adding(assumption(side, relation)), prune=False)
+            if proof is None or compare(side, relation) not in proof.uses:
+                return proof
+            proofs.append(proof)
+        return Split(poly, proofs[1], proofs[0])
+
+    def _moves(self, system: System) -> Iterator[Callable[[], Proof | None]]:
+        """The things to try, in order. Exact steps with constant coefficients need no alternative."""
+        options = [Elimination(system, atom) for atom in system.atoms]
+        if any(row.poly.denominators for row in system.rows):
+            options = []
+        costs = {option: cost for option in options if (cost := option.cost())}
+        ranked = sorted(costs, key=costs.__getitem__)
+        level = costs[ranked[0]][0] if ranked else 5
+        radicals = Radicals(system, self.budget) if options and level > 1 else None
+        if radicals and (simpler := radicals.without_square() or radicals.raised()):
+            yield lambda: self._solve(simpler, prune=False)
+        factor = unsigned_factor(system) if level > 2 else None
+        is_large = level > 2 and len(system.rows) > SMALL
+        if is_large:
+            yield lambda: self._combine(system, squares=False)
+        if factor is not None:
+            yield lambda: self._split(system, factor)
+        elif ranked:
+            yield lambda: self._eliminate(ranked[0])
+        if level == 0:
+            return
+        if not is_large:
+            yield lambda: self._combine(system, squares=False)
+        yield lambda: self._combine(system, squares=True)
+        if level > 2 and len(ranked) > 1:
+            yield lambda: self._eliminate(ranked[1])
+
+    def _eliminate(self, elimination: Elimination) -> Proof | None:
+        """First with signs that may be zero, which often suffices and needs no cases."""
+        system = elimination.system
+        for strict in (False, True):
+            try:
+                result, exact = elimination.result(strict)
+            except NeedsSplit as split:
+                return self._split(system, split.poly)
+            except Refuted as refuted:
+                return refuted.proof
+            if len(result.items) > MAX_ROWS:
+                return None
+            if exact or self.adviser.decide(result, effort=1).status != "sat":
+                return self._solve(result, prune=len(result.items) > min(len(system.items), SMALL))
+        return None
+
+    def _combine(self, system: System, squares: bool) -> Proof | None:
+        self._steps += 60 if squares else 5
+        false = combination(system, squares, self.budget) if self._steps <= MAX_STEPS else None
+        return Contradiction(false) if false else None
+
+
+def _with_signs_of_denominators(core: Sequence[Item], system: System) -> list[Item]:
+    """z3 may not need to be told that a denominator is non-zero, but clearing it takes a sign."""
+    denominators = {atom for row in rows_in(core) for atom in row.poly.denominators}
+    signs = [
+        clause
+        for clause in system.clauses
+        if clause not in core
+        and all(len(row.poly.terms) == 1 and denominators >= row.exponents.keys() for row in clause.rows)
+    ]
+    return [*signs, *core]

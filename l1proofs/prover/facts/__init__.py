@@ -1,0 +1,1 @@
+"""Which instances of the axioms a search tries."""

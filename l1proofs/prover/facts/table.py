@@ -1,0 +1,8 @@
+"""The rules for choosing facts, in the order in which they run."""
+
+from l1proofs.prover.facts import chance, convex, design, exponentials, vectors
+
+RULES = sorted(
+    (*chance.RULES, *convex.RULES, *design.RULES, *exponentials.RULES, *vectors.RULES),
+    key=lambda rule: (rule.stage, rule.axiom),
+)

@@ -1,0 +1,217 @@
+"""Finding a theorem for a judgement. All here only proposes: the kernel checks each record."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import sympy as sp
+
+from l1proofs.prover import calculus
+from l1proofs.prover.arithmetic.refuter import Refuter
+from l1proofs.prover.budget import Budget, OutOfTime
+from l1proofs.prover.counter_models import counter_model, undefined_term
+from l1proofs.prover.events import equal_chances, event_choices
+from l1proofs.prover.facts.sources import AxiomUse, Lemma, Source, in_users_notation, without_guards
+from l1proofs.prover.obligations import Obligation
+from l1proofs.prover.records import Solution, theorem_from
+from l1proofs.trusted.errors import StatementError, Unsupported
+from l1proofs.trusted.kernel.encoding import Encoder
+from l1proofs.trusted.kernel.judgements import Judgement
+from l1proofs.trusted.kernel.theorems import Theorem
+from l1proofs.trusted.printing.terms import as_text
+from l1proofs.trusted.terms.term import FALSE, Term
+from l1proofs.trusted.terms.traversal import averages
+from l1proofs.trusted.theories.table import AXIOMS
+
+Using = Sequence[str | AxiomUse | Lemma] | None
+TAIL_FACTS = {"union_bound", "markov", "gaussian_integral", "gaussian_mirror", "gaussian_shift"}
+
+
+@dataclass(frozen=True)
+class Attempt:
+    theorem: Theorem | None
+    reason: str = ""
+    tried: tuple[str, ...] = ()
+    used: tuple[tuple[str, Term], ...] = ()
+    obligation: Obligation | None = field(default=None, repr=False, compare=False)
+    may_be_undefined: bool = False
+
+    @cached_property
+    def counter_model(self) -> dict[Term, sp.Expr] | None:
+        """Values of the norms and other terms that meet the hypotheses and all tried facts, and break the goal."""
+        return counter_model(self.obligation) if self.obligation and self.obligation.status == "sat" else None
+
+
+def find_proof(judgement: Judgement, using: Using, *, seconds: float = 20.0, use_z3: bool = True) -> Attempt:
+    """`using` holds names of facts, instances of axioms and lemmas; None stands for all standard facts."""
+    names, cited = names_and_sources(using)
+    search = _ProofSearch(judgement, names, cited, Refuter(Budget(seconds)), use_z3)
+    try:
+        with in_users_notation():
+            require_distinct_names(judgement, cited)
+            return search.run()
+    except OutOfTime:
+        return search.failure(f"the search ran out of its {seconds:g} s")
+    except Unsupported as error:
+        return search.failure(str(error))
+
+
+def find_contradiction(judgement: Judgement, using: Using, *, seconds: float = 5.0) -> Theorem | None:
+    """A theorem that the hypotheses, where they are defined, cannot all hold."""
+    if not judgement.given:
+        return None
+    return find_proof(Judgement(FALSE, judgement.given), using, seconds=seconds, use_z3=False).theorem
+
+
+def assume(judgement: Judgement, name: str) -> Theorem:
+    """Take a judgement on trust. The name marks every theorem that rests on it."""
+    return theorem_from(judgement, [], [], assumed=name)
+
+
+def names_and_sources(using: Using) -> tuple[list[str] | None, list[Source]]:
+    if using is None:
+        return None, []
+    if isinstance(using, str) or not all(isinstance(item, str | AxiomUse | Lemma) for item in using):
+        raise StatementError(
+            f"using must be a list of names of facts and `fact(...)` instances, not {using!r}"
+        )
+    names = [_known_name(item) for item in using if isinstance(item, str)]
+    return names, [item for item in using if not isinstance(item, str)]
+
+
+def require_distinct_names(judgement: Judgement, cited: Sequence[Source]) -> None:
+    """A lemma about another symbol of the same name would be of no use, for no reason that can be seen."""
+    encode = Encoder()
+    for term in (*judgement.terms, *(source.statement() for source in cited)):
+        encode.shared(term)
+
+
+def _known_name(name: str) -> str:
+    if name not in AXIOMS:
+        close = difflib.get_close_matches(name, AXIOMS) or sorted(AXIOMS)
+        raise StatementError(f"there is no fact named {name!r}; did you mean one of {', '.join(close)}?")
+    return name
+
+
+def _lemma(judgement: Judgement, cited: Sequence[Source]) -> Theorem | None:
+    return find_proof(judgement, cited, use_z3=False).theorem
+
+
+class _ProofSearch:
+    def __init__(
+        self,
+        judgement: Judgement,
+        names: list[str] | None,
+        cited: list[Source],
+        refuter: Refuter,
+        use_z3: bool,
+    ) -> None:
+        self.judgement, self.names, self.cited = judgement, names, cited
+        self.refuter, self.use_z3 = refuter, use_z3
+        self.failed: Obligation | None = None
+        self.obligations: list[Obligation] = []
+
+    def run(self, is_outermost: bool = True) -> Attempt:
+        """Only the outermost search proves lemmas, and explains a failure."""
+        decided: list[Obligation] = []
+        is_pointwise = self.judgement.probability is None
+        choices = (
+            [([], [])] if is_pointwise else event_choices(self.judgement, self.names, self.cited, _lemma)
+        )
+        for events, extra in choices:
+            obligations = self._obligations(events, extra)
+            solutions: dict[Obligation, Solution] = {}
+            for obligation in reversed(obligations):  # the sum of the chances is the quicker part
+                self.obligations.append(obligation)
+                if solution := obligation.solve(self.refuter):
+                    solutions[obligation] = solution
+                elif obligation.status != "unsat":
+                    if self.failed is None or (
+                        obligation is obligations[0]
+                        and self.failed.judgement.goal is not obligation.judgement.goal
+                    ):
+                        self.failed = obligation
+                    break
+            else:
+                if len(solutions) < len(obligations):
+                    decided = decided or obligations
+                    continue
+                used = {s: without_guards(t.statements[s]) for t in obligations for s in solutions[t].sources}
+                theorem = theorem_from(
+                    self.judgement, events, [solutions[obligation] for obligation in obligations]
+                )
+                return Attempt(theorem, "", self._tried(), tuple((s.name, text) for s, text in used.items()))
+        for attempt in self._with_lemmas() if is_outermost else ():
+            if attempt.theorem is not None:
+                return attempt
+        if decided and self.use_z3:
+            lemmas = [s.theorem for obligation in decided for s in obligation.tried if isinstance(s, Lemma)]
+            return Attempt(theorem_from(self.judgement, [], [], "z3", lemmas), "", self._tried())
+        if not is_outermost:
+            return Attempt(None)
+        return self.failure("z3 finds that it follows, but no certificate was found" if decided else "")
+
+    def _with_lemmas(self) -> Iterator[Attempt]:
+        """Further tries, each after proving some lemmas."""
+
+        def attempt(judgement: Judgement, cited: Sequence[Source], names: list[str] | None) -> Attempt:
+            return _ProofSearch(judgement, names, list(cited), self.refuter, use_z3=False).run(
+                is_outermost=False
+            )
+
+        def prove(judgement: Judgement, cited: Sequence[Source]) -> Theorem | None:
+            return attempt(judgement, cited, []).theorem
+
+        may_differentiate = self.names is None or "mean_value" in self.names
+        if may_differentiate and (steps := calculus.by_calculus(self.judgement, prove)):
+            yield attempt(self.judgement, steps, [])
+        if links := equal_chances(self.judgement, self.cited, prove):
+            yield attempt(self.judgement, [*self.cited, *links], self.names)
+
+    def failure(self, reason: str) -> Attempt:
+        obligation = None if reason else self.failed
+        if obligation is not None:
+            term = undefined_term(obligation, self.refuter)
+            if term is not None:
+                reason = f"could not show that {as_text(term)} is defined"
+                return Attempt(None, reason, self._tried(), may_be_undefined=True)
+            if (
+                self.judgement.probability is not None
+                and obligation.judgement.goal is not self.judgement.goal
+            ):
+                reason = "could not show that the chances of the excluded events add up to the allowance"
+            elif obligation.status == "sat":
+                reason = "it does not follow from the hypotheses and the facts tried"
+        return Attempt(
+            None,
+            reason or "no proof was found within the search's limits",
+            self._tried(),
+            obligation=obligation,
+        )
+
+    def _tried(self) -> tuple[str, ...]:
+        sources = [*self.cited, *(source for obligation in self.obligations for source in obligation.tried)]
+        return tuple(dict.fromkeys([*(self.names or []), *(source.name for source in sources)]))
+
+    def _obligations(self, events: Sequence[Term], extra: list[Source]) -> list[Obligation]:
+        budget = self.refuter.budget
+        if self.judgement.probability is None:
+            return [Obligation(self.judgement, self.names, self.cited, budget)]
+        main, chances = self.judgement.on_events(events)
+        counted = [s for s in [*self.cited, *extra] if not _is_pointwise(s)]
+        names = TAIL_FACTS.intersection(TAIL_FACTS if self.names is None else self.names)
+        pointwise = [
+            s
+            for s in self.cited
+            if not (isinstance(s, Lemma) and s.theorem.judgement.probability is not None)
+        ]
+        return [Obligation(main, self.names, pointwise, budget), Obligation(chances, names, counted, budget)]
+
+
+def _is_pointwise(source: Source) -> bool:
+    """Whether a source speaks of outcomes only, and so cannot help to add up chances."""
+    statement = source.statement()
+    return statement.is_random and not averages(statement)

@@ -1,1 +1,0 @@
-"""Untrusted searches. They propose; the kernel or the exact recheck decides."""
