@@ -28,11 +28,14 @@ def axioms_as_markdown() -> str:
 def _lines() -> Iterator[str]:
     for theory in (theory for theory in THEORIES if theory.AXIOMS):
         yield f"\n### {theory.__name__.rpartition('.')[2].replace('_', ' ').capitalize()}\n"
-        yield "| axiom | in words | statement | where |\n|---|---|---|---|"
+        yield "| axiom | in words | of | statement | where |\n|---|---|---|---|---|"
         for axiom in theory.AXIOMS:
             for form in axiom.forms:
                 name, words = (f"`{axiom.name}`", axiom.words) if form is axiom.forms[0] else ("", "")
-                cells = map(escaped, (words, as_text(form.statement), "; ".join(_conditions(form))))
+                parameters = ", ".join(map(as_text, form.parameters))
+                cells = map(
+                    escaped, (words, parameters, as_text(form.statement), "; ".join(_conditions(form)))
+                )
                 yield f"| {name} | {' | '.join(cells)} |"
 
 
@@ -40,8 +43,7 @@ def _conditions(form: Form) -> Iterator[str]:
     """A named term that is no variable, such as β̂, stands only for terms of its kind."""
     for term in walk(*form.parameters, form.statement):
         if term.op.signature.is_named and not term.op.is_variable:
-            parts = [as_text(part) for part in term.args[1:]]
-            yield f"{as_text(term)} is a {term.op.tag}" + f"({', '.join(parts)})" * bool(parts)
+            yield f"{as_text(term)} = {term.op.tag}({', '.join(map(as_text, term.args[1:]))})"
     yield from (condition.words.format(as_text(condition.pattern)) for condition in form.conditions)
     yield from (f"{as_text(each.variable)} is {each.words}" for each in form.derived)
 

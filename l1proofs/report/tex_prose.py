@@ -25,7 +25,7 @@ SYMBOLS = (
     | _table("ℓϵϕϑµ⌊⌋⌈⌉⊤⊥…", "ell epsilon phi vartheta mu lfloor rfloor lceil rceil top perp ldots")
     | _table("ℰℝℕℤℙ𝔼", "mathcal{E} mathbb{R} mathbb{N} mathbb{Z} mathbb{P} mathbb{E}")
     | _table("½⅓⅔¼¾", "tfrac12 tfrac13 tfrac23 tfrac14 tfrac34")
-    | {"−": "-", "∗": "{}^{*}", "′": r"{}^{\prime}"}
+    | {"𝟏": r"\mathbf{1}", "−": "-", "∗": "{}^{*}", "′": r"{}^{\prime}"}
 )
 MATH_ACCENTS = _table("\u0302\u0303\u0304\u0305", "hat tilde bar bar")
 TEXT_ACCENTS = _table(

@@ -1,6 +1,7 @@
 """Numbers, tables and paragraphs as plain text, which reads the same in a terminal and in a file."""
 
 import math
+import re
 import textwrap
 from collections.abc import Sequence
 

@@ -26,7 +26,7 @@ _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]*'*|(env|sd)\([A-Za-z][A-Za-z0-9_
 _WORDS, _CONSTANTS = ("true", "false", "not", "and", "or"), ("pi", "Lambda_min", "Lambda_max")
 _LIKE_A_PRODUCT = re.compile(rf"(?!({'|'.join(GREEK)})(?![A-Za-z]))[A-Z][A-Za-z].*")
 # No control, combining or invisible character, no letter that looks like another, and no closing quote.
-_UNCLEAR = re.compile(rf'[^ -~À-ÖØ-öø-ÿ{"".join(GREEK.values())}₀-₉⁰¹²³⁴-⁹‖≤≥√∞]|["\\]|(?<= ) ')
+_UNCLEAR = re.compile(rf'[^ -~À-ÖØ-öø-ÿ{"".join(GREEK.values())}₀-₉⁰¹²³⁴-⁹‖≤≥√∞′]|["\\]|(?<= ) ')
 
 
 def quoted(text: str) -> str:

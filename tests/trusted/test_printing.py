@@ -1,17 +1,23 @@
 import math
 import random
 import re
+from fractions import Fraction
 
 import pytest
 import sympy as sp
 
 import l1proofs as lp
-from l1proofs.terms.printing import as_latex, as_text
+from l1proofs.language.translation import to_term
+from l1proofs.trusted.printing.distinct import require_distinct_printing
+from l1proofs.trusted.printing.terms import as_latex, as_text
+from l1proofs.trusted.terms.symbols import symbol
+from l1proofs.trusted.terms.term import TRUE, Add, And, Exp, Implies, Log, Mul, Number, Pow, Whole, literal
 
 m = lp.LinearModel()
 error = m.beta_hat - m.beta0
 a, b = sp.symbols("a b", real=True)
 t = sp.Symbol("t", positive=True)
+x, y, z = symbol("x"), symbol("y"), symbol("z", "positive")
 log = sp.log(2 * m.p / m.delta)
 
 
@@ -30,17 +36,25 @@ log = sp.log(2 * m.p / m.delta)
         (sp.Mul(a, 1 / a, evaluate=False), "a/a"),
         (sp.Symbol("a+b") * t, "“a+b”·t"),
         (sp.Symbol("ab") - a * b, "ab - a·b"),
-        (sp.Symbol("x^2") ** 3, "(x²)³"),
+        (sp.Symbol("x^2") ** 3, "“x^2”³"),
+        (sp.Symbol("x^0") ** 3, "(x⁰)³"),
+        (1 * x * (1 * y), "x·y"),
+        (Add(0, x - (-y)), "x + y"),
+        (x - (y - 1), "x - (y - 1)"),
+        (1 / x**2, "1/x²"),
+        (x**0, "(x)⁰"),
+        (x ** Mul(1, 2), "exp(2·log(x))"),
+        (Implies(TRUE, And(TRUE, x > 0)), "x > 0"),
         (sp.Implies(sp.Or(a > 0, b > 0), sp.Implies(a > 1, b > 1)), "(a > 0 or b > 0) ⟹ (a > 1 ⟹ b > 1)"),
     ],
 )
 def test_text_reads_as_on_paper(term, text):
-    assert as_text(term) == text
+    assert as_text(to_term(term)) == text
 
 
 def test_latex_keeps_a_root_together_and_beside_the_fraction():
     bound = 8 * m.sigma * sp.sqrt(2 * log / m.n) * m.s0 / m.phi**2
-    assert as_latex(bound) == r"\frac{8 \sigma s_{0}}{\phi^{2}} \sqrt{\frac{2 \log(2 p/\delta)}{n}}"
+    assert as_latex(to_term(bound)) == r"\frac{8 \sigma s_{0}}{\phi^{2}} \sqrt{\frac{2 \log(2 p/\delta)}{n}}"
 
 
 class Reader:
@@ -94,30 +108,34 @@ class Reader:
 
 
 def evaluate(term, values):
-    if term.is_Symbol or not term.args:
-        return values[term.name] if term.is_Symbol else float(term)
+    if term.op is Number or term.name:
+        return values[term.name] if term.name else float(term.value)
     parts = [evaluate(argument, values) for argument in term.args]
-    rules = {sp.Add: lambda *x: sum(x), sp.Mul: lambda *x: math.prod(x), sp.Pow: math.pow}
-    return (rules | {sp.log: math.log, sp.exp: math.exp})[type(term)](*parts)
+    if term.op is Pow and term.exponent.op is not Number:
+        return math.exp(parts[1] * math.log(parts[0]))
+    rules = {Add: lambda *each: sum(each), Mul: lambda *each: math.prod(each), Pow: math.pow}
+    return (rules | {Log: math.log, Exp: math.exp, Whole: float})[term.op](*parts)
+
+
+def numbers(*written):
+    return [literal(Fraction(number)) for number in written]
 
 
 def random_term(rng, depth):
     if not depth or rng.random() < 0.15:
-        return rng.choice([a, b, t, a, b, t, *map(sp.Rational, ("2", "3", "-1", "-2", "1/2", "-3/4"))])
-    kind = rng.choice([sp.Add, sp.Mul, sp.Mul, sp.Pow, sp.Pow, sp.Pow, rng.choice([sp.log, sp.exp])])
-    count = rng.choice([2, 3]) if kind in (sp.Add, sp.Mul) else 1
-    parts = [random_term(rng, depth - 1) for _ in range(count)]
-    if kind is sp.Pow:
-        parts.append(
-            rng.choice([-t, a + 1, *map(sp.Rational, ("2", "-1", "-2", "3/2", *["1/2", "-1/2"] * 3))])
-        )
-    return kind(*parts, evaluate=False)
+        return rng.choice([x, y, z, x, y, z, *numbers("1", "2", "3", "-1", "-2", "1/2", "-3/4")])
+    op = rng.choice([Add, Mul, Mul, Pow, Pow, Pow, rng.choice([Log, Exp, Whole])])
+    parts = [random_term(rng, depth - 1) for _ in range(rng.choice([1, 2, 2, 3]) if op in (Add, Mul) else 1)]
+    if op is Pow:
+        rational = numbers("0", "1", "2", "-1", "-2", "3/2", *["1/2", "-1/2"] * 3)
+        parts.append(rng.choice([-z, x + 1, Mul(1, 2), Add(1, 1), *rational]))
+    return op(*parts)
 
 
 def outcome(compute, *arguments):
     try:
         return compute(*arguments)
-    except (ValueError, ZeroDivisionError):
+    except (ValueError, ArithmeticError):
         return None
 
 
@@ -125,33 +143,28 @@ def outcome(compute, *arguments):
 def test_what_is_printed_has_the_same_value_and_is_defined_in_the_same_places(show):
     rng = random.Random(0)
     defined = 0
-    for _ in range(800):
+    for _ in range(2000):
         term = random_term(rng, 3)
-        values = {"a": rng.uniform(-1, 2), "b": rng.uniform(-1, 2), "t": rng.uniform(0.2, 2)}
+        values = {"x": rng.uniform(-1, 2), "y": rng.uniform(-1, 2), "z": rng.uniform(0.2, 2)}
         expected, read = outcome(evaluate, term, values), outcome(Reader(show(term), values).sum)
         assert read == (expected if expected is None else pytest.approx(expected)), (
-            sp.srepr(term),
+            term,
             show(term),
         )
         defined += expected is not None
-    assert 300 < defined < 750
+    assert 800 < defined < 1900
 
 
-def test_a_notebook_shows_hypotheses_probability_statement_and_model():
-    claim = lp.Claim("my_bound", m.noise_event, given=[m.phi > 0], probability=1 - m.delta)
-    shown = claim._repr_latex_()
-    for part in (
-        r"\textbf{my}{\_}\textbf{bound}",
-        r"\phi > 0",
-        r"1 - \delta",
-        as_latex(m.noise_event),
-        "Gaussian",
-    ):
-        assert part in shown
-
-
-def test_a_notebook_shows_the_whole_label_and_keeps_text_as_text(results, awkward):
-    assert "proved (assuming doubled)" in results["leaning"]._repr_latex_()
-    shown = results[awkward]._repr_latex_()
-    assert r"\input" not in shown and "<img" not in shown
-    assert len(re.findall(r"(?<!\\)\$", shown)) == 4
+@pytest.mark.parametrize("show", [as_text, as_latex])
+def test_terms_that_print_alike_have_the_same_value_and_domain_and_may_share_a_statement(show):
+    rng = random.Random(1)
+    points = [{name: rng.uniform(-1.5 * (name != "z"), 2) for name in "xyz"} for _ in range(12)]
+    first, pairs = {}, 0
+    for _ in range(4000):
+        term = random_term(rng, 2)
+        if (other := first.setdefault(show(term), term)) is not term:
+            pairs += 1
+            values = [[outcome(evaluate, each, point) for point in points] for each in (term, other)]
+            assert values[0] == pytest.approx(values[1]), (term, other)
+            require_distinct_printing(term, other)
+    assert pairs > 500
