@@ -9,7 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from l1proofs.trusted.errors import StatementError
+from l1proofs.trusted.errors import StatementError, Undecided
+from l1proofs.trusted.exact import cones, matrices
+from l1proofs.trusted.exact.loss_fits import checked_fit
+from l1proofs.trusted.exact.losses import Ball, Rows, root_mean_square
 from l1proofs.trusted.terms.axioms import Axiom, Form, any_scalar, any_text, any_vector
 from l1proofs.trusted.terms.term import NONNEGATIVE, POSITIVE, SOURCE, And, Eq, Implies, Operator, Term, sqrt
 from l1proofs.trusted.terms.traversal import require_fixed
@@ -17,29 +20,62 @@ from l1proofs.trusted.theories.design import in_cone
 from l1proofs.trusted.theories.margins import MARGINS, margin_at
 from l1proofs.trusted.theories.matrices import FREE, columns_of
 from l1proofs.trusted.theories.variables import L, S, X, beta_hat, f, g, lam, n, p, t, v
-from l1proofs.trusted.theories.vectors import Norm1, Size, has_its_shape
+from l1proofs.trusted.theories.vectors import Norm1, Size
 
 LOSS_FORMULAS = {"logistic": "log(1 + exp(−y·z))", "hinge": "max(0, 1 − y·z)"}
+
+
+def _read_loss(loss: Term, name: Any, value: Any) -> str:
+    if not isinstance(name, str) or name not in LOSS_FORMULAS:
+        raise StatementError(f"{{}} must be one of {list(LOSS_FORMULAS)}, not '{{}}'", loss, name)
+    return name
+
+
+def _are_counts(leaf: Term, counts: Any, value: Any, least: int = 1) -> bool:
+    if not value.has_shape(counts, (value.whole(leaf.length),)):
+        return False
+    return all(bottom == 1 and top >= least for top, bottom in map(value.ratio, counts))
+
+
+def _are_chances(law: Term, chances: Any, value: Any) -> bool:
+    return value.fits(law, chances) and all(value.sign(chance * (1 - chance)) > 0 for chance in chances)
+
+
+def _are_labels(labels: Term, ones: Any, value: Any) -> bool:
+    counts = value(labels.sample.counts)
+    return _are_counts(labels, ones, value, 0) and all(a <= b for a, b in zip(ones, counts, strict=True))
+
+
+def label_law(labels: Term, value: Any) -> tuple[list[int], list[Any]]:
+    """Each row has a binomial number of ones: its trials, and their chance."""
+    return [value.ratio(count)[0] for count in value(labels.sample.counts)], list(value(labels.sample.law))
+
+
+# Any sample, labels, counts or Bayes rule but the model's own are shown where they are used.
+_USUAL = {"sample": "(X, ell, w, π)", "labels": "y", "counts": "w", "best": "f⁰"}
+_OF = {part: f"{{{part}:unless {usual}}}" for part, usual in _USUAL.items()}
+_FOR = {part: f"{{{part}:, for unless {usual}}}" for part, usual in _USUAL.items()}
 
 Loss = Operator(
     "Loss",
     "name: text, L: scalar -> loss",
-    meaning="{self}(z, y) ≥ 0 is any loss that is convex and {L:operand}-Lipschitz in z",
+    meaning="{self}({_z}, {_y}) ≥ 0 is any loss that is convex and {L:operand}-Lipschitz in {_z}",
     check=lambda loss: require_fixed("a Lipschitz constant", loss.L),
     domain=lambda loss: [loss.L > 0],
-    admits=has_its_shape,
+    read=_read_loss,
+    admits=lambda loss, name, value: True,  # both are convex and 1-Lipschitz, and `Rows` scales them by L
 )
 RowCounts = Operator(
     "RowCounts",
     "name: text, n: length -> vector n",
     meaning="{self} holds any positive whole numbers: how often each row of the design is observed",
-    admits=has_its_shape,
+    admits=_are_counts,
 )
 LabelLaw = Operator(
     "LabelLaw",
     "name: text, n: length -> vector n",
     meaning="each row's labels have any law whose risk has a minimiser; {self} is their chance of 1",
-    admits=has_its_shape,
+    admits=_are_chances,
 )
 
 
@@ -55,14 +91,15 @@ Sample = Operator(
     text="({X}, {loss}, {counts}, {law})",
     tex=r"\left({X}, {loss}, {counts}, {law}\right)",
     check=_require_plain_design,
+    value=Rows,
 )
 """All that is fixed before the labels are drawn."""
 Labels = Operator(
     "Labels",
     "name: text, sample: Sample n p -> labels n p",
-    meaning="{self} holds independent labels, one for each observation",
+    meaning="{self} holds independent labels, one for each observation" + _FOR["sample"],
     chance=SOURCE,
-    admits=has_its_shape,
+    admits=_are_labels,
 )
 """On an instance, how many of each row's labels are 1. The others are −1."""
 Observations = Operator(
@@ -71,21 +108,24 @@ Observations = Operator(
     meaning="{self} is the number of observations, the sum of {counts}",
     sign=POSITIVE,
     is_whole=True,
+    value=lambda term, value: sum(value(term.counts)),
 )
 
 
 def _loss_is(term: Term, show: Callable[[Term], str]) -> str:
     loss, formula = term.sample.loss, LOSS_FORMULAS[term.loss.value]
-    return f"{show(term)} is 1 if the labels are ±1 and {show(loss)}(z, y) = {show(loss.L)}·{formula}, else 0"
+    L = show(loss.L) if loss.L.name not in (None, "y", "z") else f"the Lipschitz constant of {show(loss)}"
+    return f"{show(term)} is 1 if the labels are ±1 and {show(loss)}(z, y) = {L}·{formula}, else 0"
 
 
 LossIs = Operator(
     "LossIs",
     "sample: Sample, loss: logistic|hinge -> scalar",
-    text="[the loss is {loss}]",
-    tex=r"\left[\text{{the loss is {loss}}}\right]",
+    text="[the loss is {loss}" + _FOR["sample"] + "]",
+    tex=r"\left[\text{{the loss is {loss}}}" + _FOR["sample"] + r"\right]",
     meaning=_loss_is,
     sign=NONNEGATIVE,
+    value=lambda term, value: value.array(int(value(term.sample.loss) == term.loss.value)),
 )
 LeastChance = Operator(
     "LeastChance",
@@ -94,77 +134,131 @@ LeastChance = Operator(
     tex=r"\min_i \min\left({law}_i, 1 - {law}_i\right)",
     meaning="{self} is the least over all rows",
     sign=NONNEGATIVE,
+    value=lambda term, value: value.minimum([x for q in value(term.law) for x in (q, 1 - q)]),
 )
 BayesRule = Operator(
     "BayesRule",
     "name: text, sample: Sample n p -> vector n",
-    meaning="{self} is any vector of predictions, one for each row, of least risk",
+    meaning="{self} is any vector of predictions, one for each row, of least risk" + _FOR["sample"],
+    value=lambda term, value: value(term.sample).best,
 )
 MeanNorm = Operator(
     "MeanNorm",
     "counts: RowCounts n, f: vector n -> scalar",
-    text="‖{f}‖ₙ",
-    tex=r"\left\|{f}\right\|_n",
-    meaning="‖f‖ₙ² is the mean of f² over the observations",
+    text="‖{f}‖ₙ" + _OF["counts"],
+    tex=r"\left\|{f}\right\|_n" + _OF["counts"],
+    meaning="‖f‖ₙ" + _OF["counts"] + "² is the mean of f² over the observations",
     sign=NONNEGATIVE,
+    value=lambda term, value: root_mean_square(value(term.counts), value(term.f), value),
 )
 
 
 def _of_predictions(tag: str, source: str, text: str, tex: str, meaning: str, **more: Any) -> Operator:
+    of = _OF[source.partition(":")[0]]
     return Operator(
         tag,
         f"{source} n, f: vector n -> scalar",
-        text=text + "({f})",
-        tex=tex + r"\left({f}\right)",
-        meaning=f"{text}(f) is {meaning}",
+        text=text + of + "({f})",
+        tex=tex + of + r"\left({f}\right)",
+        meaning=f"{text}{of}(f) is {meaning}",
         **{"sign": NONNEGATIVE} | more,
     )
 
 
+def _empirical_risk(term: Term, value: Any) -> Any:
+    rows = value(term.labels.sample)
+    return rows.mean_loss(value(term.f), rows.observed(value(term.labels)))
+
+
+def _column_scale(term: Term, value: Any) -> Any:
+    rows = value(term.sample)
+    return value.sqrt(rows.largest_on_column(rows.shares, [[x * x for x in row] for row in rows.X]))
+
+
+def _compatibility(phi: Term, value: Any) -> Any:
+    rows, support = value(phi.sample), [j for j, inside in enumerate(value(phi.S)) if inside]
+    if not support:
+        return value.array(1)
+    for number in (value(phi.L), *(x for row in rows.X for x in row)):
+        value.ratio(number)  # Undecided unless it is rational
+    try:
+        gram = matrices.gram(rows.X, rows.counts)
+        ends = cones.compatibility_squared(gram, support, value(phi.L), value.proposal(phi))
+    except ValueError as error:
+        raise Undecided(phi) from error
+    return value.enclosure(*map(value.sqrt, ends))
+
+
 _MEAN_LOSS = "mean loss of the predictions f"
-Risk = _of_predictions("Risk", "sample: Sample", "R", "R", f"the risk: the expected {_MEAN_LOSS}")
+Risk = _of_predictions(
+    "Risk",
+    "sample: Sample",
+    "R",
+    "R",
+    f"the risk: the expected {_MEAN_LOSS}",
+    value=lambda term, value: value(term.sample).risk(value(term.f)),
+)
 ExcessRisk = _of_predictions(
     "ExcessRisk",
     "sample: Sample",
     "ℰ",
     r"\mathcal{{E}}",
     f"the excess risk: the expected {_MEAN_LOSS}, less its least value",
+    value=lambda term, value: value(term.sample).excess(value(term.f)),
 )
 EmpiricalRisk = _of_predictions(
-    "EmpiricalRisk", "labels: Labels", "Rₙ", "R_n", f"the {_MEAN_LOSS} over the observations"
+    "EmpiricalRisk",
+    "labels: Labels",
+    "Rₙ",
+    "R_n",
+    f"the {_MEAN_LOSS} over the observations",
+    value=_empirical_risk,
 )
 EmpiricalProcess = _of_predictions(
-    "EmpiricalProcess", "labels: Labels", "vₙ", "v_n", f"the {_MEAN_LOSS}, less its expectation", sign="real"
+    "EmpiricalProcess",
+    "labels: Labels",
+    "vₙ",
+    "v_n",
+    f"the {_MEAN_LOSS}, less its expectation",
+    sign="real",
+    value=lambda term, value: value(term.labels.sample).process(value(term.f), value(term.labels)),
 )
 RISKS = (Risk, ExcessRisk, EmpiricalRisk, EmpiricalProcess)
 ColumnScale = Operator(
     "ColumnScale",
     "name: text, sample: Sample -> scalar",
-    meaning="{self} is the largest ‖·‖ₙ, or root mean square, of a column of {sample.X}",
+    meaning="{self} is the largest ‖·‖ₙ, or root mean square, of a column of {sample.X}" + _FOR["sample"],
     sign=NONNEGATIVE,
+    value=_column_scale,
 )
 MeanCompatibility = Operator(
     "MeanCompatibility",
     "sample: Sample n p, S: set p, L: scalar -> scalar",
-    text="φₙ({S}, {L})",
-    tex=r"\phi_n\left({S}, {L}\right)",
-    meaning="{self}² is the least #{S}·‖{sample.X}v‖ₙ²/‖v[{S}]‖₁² over ‖v[{S}ᶜ]‖₁ ≤ {L:operand}·‖v[{S}]‖₁, and 1"
-    " if {S} is empty",
+    text="φₙ" + _OF["sample"] + "({S}, {L})",
+    tex=r"\phi_n" + _OF["sample"] + r"\left({S}, {L}\right)",
+    meaning="{self}² is the least #{S}·‖{sample.X}{_v}‖ₙ²/‖{_v}[{S}]‖₁² over"
+    " ‖{_v}[{S}ᶜ]‖₁ ≤ {L:operand}·‖{_v}[{S}]‖₁, and 1 if {S} is empty",
     sign=NONNEGATIVE,
     domain=lambda term: [term.L >= 0],
+    value=_compatibility,
 )
 PenalisedMinimiser = Operator(
     "PenalisedMinimiser",
     "name: text, labels: Labels n p, lam: scalar -> vector p",
-    meaning="{self} is any minimiser over b of {lam:operand}·‖b‖₁ plus the mean loss of the predictions"
-    " {labels.sample.X}b",
+    meaning="{self} is any minimiser over {_b} of {lam:operand}·‖{_b}‖₁ plus the mean loss of the predictions"
+    " {labels.sample.X}{_b}" + _FOR["labels"],
     domain=lambda term: [term.lam > 0],
+    value=checked_fit,
 )
 """One exists, as the loss is not negative."""
 
 
 def sample_of(ball: Term) -> Term:
     return ball.args[0].sample
+
+
+def _ball(term: Term, value: Any) -> Ball:
+    return Ball(value(sample_of(term)), value(term.centre), value(term.radius), value)
 
 
 def _require_coefficients(ball: Term) -> None:
@@ -186,25 +280,32 @@ def _over_ball(tag: str, parts: str, **more: Any) -> Operator:
 ProcessSupremum = _over_ball(
     "ProcessSupremum",
     "labels: Labels",
-    text="Z({centre}, {radius})",
-    tex=r"Z_{{{radius}}}\left({centre}\right)",
-    meaning="Z(c, r) is the supremum of |vₙ({labels.sample.X}b) − vₙ({labels.sample.X}c)| over ‖b − c‖₁ ≤ r,"
-    " where vₙ is the mean loss less its expectation",
+    text="Z" + _OF["labels"] + "({centre}, {radius})",
+    tex=r"Z_{{{radius}}}" + _OF["labels"] + r"\left({centre}\right)",
+    meaning="Z" + _OF["labels"] + "({_c}, {_r}) is the supremum of |vₙ({labels.sample.X}{_b}) −"
+    " vₙ({labels.sample.X}{_c})| over ‖{_b} − {_c}‖₁ ≤ {_r}, where vₙ is the mean loss less its expectation",
+    value=lambda term, value: _ball(term, value).supremum(value(term.labels)),
 )
 MarginHolds = _over_ball(
     "MarginHolds",
     "best: BayesRule, G: margin",
-    text="[margin {G} within {radius} of {centre}]",
-    tex=r"\left[\text{{margin }} {G} \text{{ within }} {radius} \text{{ of }} {centre}\right]",
-    meaning="[margin g within r of c] is 1 if ℰ({best.sample.X}b) ≥ g(‖{best.sample.X}b − {best}‖ₙ) for all"
-    " ‖b − c‖₁ ≤ r, else 0; ‖·‖ₙ is the root mean square over the observations",
+    text="[margin {G} within {radius} of {centre}" + _FOR["best"] + "]",
+    tex=r"\left[\text{{margin }} {G} \text{{ within }} {radius} \text{{ of }} {centre}"
+    + _FOR["best"]
+    + r"\right]",
+    meaning="[margin {_g} within {_r} of {_c}" + _FOR["best"] + "] is 1 if ℰ({best.sample.X}{_b}) ≥"
+    " {_g}(‖{best.sample.X}{_b} − {best}‖ₙ) for all ‖{_b} − {_c}‖₁ ≤ {_r}, else 0;"
+    " ‖·‖ₙ is the root mean square over the observations",
+    value=lambda term, value: _ball(term, value).margin_holds(*value(term.G)),
 )
 Reach = _over_ball(
     "Reach",
     "best: BayesRule",
-    text="reach({centre}, {radius})",
-    tex=r"\operatorname{{reach}}\left({centre}, {radius}\right)",
-    meaning="reach(c, r) is the largest ‖{best.sample.X}b − {best}‖∞ over ‖b − c‖₁ ≤ r",
+    text="reach" + _OF["best"] + "({centre}, {radius})",
+    tex=r"\operatorname{{reach}}" + _OF["best"] + r"\left({centre}, {radius}\right)",
+    meaning="reach" + _OF["best"] + "({_c}, {_r}) is the largest ‖{best.sample.X}{_b} − {best}‖∞ over"
+    " ‖{_b} − {_c}‖₁ ≤ {_r}",
+    value=lambda term, value: value.maximum(_ball(term, value).reaches()),
 )
 OVER_BALLS = (ProcessSupremum, MarginHolds, Reach)
 

@@ -5,9 +5,9 @@ import sympy as sp
 
 import l1proofs as lp
 from l1proofs import Claim, norm1, norm_inf
-from l1proofs.derivations import thesis_4_2_rates as rates
 from l1proofs.derivations._convex import beta, beta_hat, excess, m, penalised
-from l1proofs.terms.nodes import leaves
+from l1proofs.derivations.thesis import section_4_2_rates as rates
+from l1proofs.trusted.terms.traversal import leaves
 
 ROWS = {claim.id: claim for claim in lp.catalogue()}
 
@@ -37,6 +37,8 @@ def test_a_wrong_version_is_refuted(id, statement):
 
 def test_no_tested_row_of_the_chapter_is_left_out():
     tested = {
-        id for id, row in ROWS.items() if row.expect == "tested" and m.loss in leaves(*row.judgement.terms)
+        id
+        for id, row in ROWS.items()
+        if row.expect == "tested" and m.loss.term in leaves(*row.judgement.terms)
     }
     assert tested <= {id for id, _ in WRONG}

@@ -7,57 +7,47 @@ these are drawn together. Under a margin condition, a few rows are observed 10**
 from __future__ import annotations
 
 import math
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
-import sympy as sp
 from scipy.special import expit
 
-from l1proofs.models.convex_balls import Ball
-from l1proofs.models.draw import Draw
-from l1proofs.models.register import draws, family
-from l1proofs.terms.chance import Expectation, Probability
-from l1proofs.terms.convex import (
-    LOSS_FORMULAS,
-    LabelLaw,
-    Labels,
-    Loss,
-    LossIs,
-    PenalisedMinimiser,
-    RowCounts,
-    Sample,
-)
-from l1proofs.terms.convex_balls import MarginHolds, OverBall, Reach
-from l1proofs.terms.margins import MarginSymbol, PowerMargin
-from l1proofs.terms.nodes import is_plain_symbol
-from l1proofs.terms.scalars import Level
-from l1proofs.terms.vectors import Support, VectorSymbol
+from l1proofs.falsify.draw.draw import Draw, DrawRules, Family
+from l1proofs.language.statements import ordered
+from l1proofs.trusted.exact.losses import Ball
+from l1proofs.trusted.terms.symbols import Symbol
+from l1proofs.trusted.terms.term import Ge, Le, Term
+from l1proofs.trusted.theories import convex
+from l1proofs.trusted.theories.chance import Expectation, Probability
+from l1proofs.trusted.theories.convex import OVER_BALLS, MarginHolds, Reach
+from l1proofs.trusted.theories.margins import PowerMargin
+from l1proofs.trusted.theories.scalars import Level
+from l1proofs.trusted.theories.sparsity import Support
+from l1proofs.trusted.theories.vectors import VectorSymbol
 
 EXPONENTS = {
-    "logistic": [sp.Integer(2), sp.Integer(2), sp.Integer(3)],
-    "hinge": [sp.Integer(2), sp.Rational(3, 2), sp.Integer(3), sp.Rational(5, 4)],
+    "logistic": [Fraction(2), Fraction(2), Fraction(3)],
+    "hinge": [Fraction(2), Fraction(3, 2), Fraction(3), Fraction(5, 4)],
 }
 MAX_CONDITION = 3
 CHANCES = (1 / 2, 1 / 4, 3 / 4, 1 / 10, 9 / 10)
 
 
-@draws(Loss)
-def _loss(leaf: Loss, draw: Draw) -> str:
-    stated = [node.parts[1] for node in draw.find(LossIs) if (node > 0) in draw.judgement.given]
-    margins = [condition.parts[1] for condition in draw.find(MarginHolds)]
-    if not stated and any(isinstance(G, PowerMargin) and G.parts[1] < 2 for G in margins):
+def _loss(leaf: Term, draw: Draw) -> str:
+    stated = [term.loss.value for term in draw.find(convex.LossIs) if (term > 0) in draw.judgement.given]
+    margins = [condition.G for condition in draw.find(MarginHolds)]
+    if not stated and any(G.op is PowerMargin and G.q.value < 2 for G in margins):
         return "hinge"  # a smooth risk is too flat at its minimum
-    return draw.choice((leaf, "name"), stated or list(LOSS_FORMULAS))
+    return draw.choice((leaf, "name"), stated or list(convex.LOSS_FORMULAS))
 
 
-@draws(RowCounts)
-def _few_counts(leaf: RowCounts, draw: Draw) -> Any:
-    most = draw.choice((leaf, "most"), (1, 2) if draw.find(Expectation | Probability) else (1, 2, 4, 30))
+def _few_counts(leaf: Term, draw: Draw) -> Any:
+    most = draw.choice((leaf, "most"), (1, 2) if draw.find((Expectation, Probability)) else (1, 2, 4, 30))
     return draw.rng((leaf, "counts")).integers(1, most + 1, draw.value.whole(leaf.length)).astype(float)
 
 
-@draws(LabelLaw)
-def _any_chances(leaf: LabelLaw, draw: Draw) -> Any:
+def _any_chances(leaf: Term, draw: Draw) -> Any:
     rows, rng = draw.value.whole(leaf.length), draw.rng((leaf, "chances"))
     kind = draw.choice((leaf, "kind"), ("equal", "any", "extreme"), (3, 5, 1))
     if kind == "equal":
@@ -65,8 +55,7 @@ def _any_chances(leaf: LabelLaw, draw: Draw) -> Any:
     return expit(rng.standard_normal(rows) * (1 if kind == "any" else 4))
 
 
-@draws(Labels)
-def _any_labels(leaf: Labels, draw: Draw) -> Any:
+def _any_labels(leaf: Term, draw: Draw) -> Any:
     """Drawn from their law, pushed to about the edge of the event Z_M <= lambda_0 * M, or far outside it."""
     rows, rng = draw.value(leaf.sample), draw.rng((leaf, "ones"))
     kind = draw.choice((leaf, "kind"), ("drawn", "pushed", "far"), (5, 5, 1))
@@ -80,25 +69,24 @@ def _any_labels(leaf: Labels, draw: Draw) -> Any:
     return rng.binomial(rows.counts.astype(np.int64), rows.chances).astype(float)
 
 
-def _relative_level(sample: Sample, draw: Draw) -> float:
+def _relative_level(sample: Term, draw: Draw) -> float:
     """λ₀/(L·K)."""
     return _level_at_one(sample, draw) / math.sqrt(draw.value(sample.counts).sum())
 
 
-def _level_at_one(sample: Sample, draw: Draw) -> float:
+def _level_at_one(sample: Term, draw: Draw) -> float:
     delta = min(map(draw.value, draw.find(Level)), default=1.0)
     return 4 * math.sqrt(2 * math.log(2 * draw.value(sample.X.p))) / delta
 
 
-def _is_free(symbol: Any, draw: Draw) -> bool:
-    return is_plain_symbol(symbol) and symbol not in draw.plan.definitions and symbol not in draw.value.data
+def _is_free(symbol: Term, draw: Draw) -> bool:
+    return symbol.op is Symbol and symbol not in draw.plan.definitions and symbol not in draw.value.data
 
 
-@family(Sample, weight=1e9)
 def _sample(draw: Draw) -> None:
-    sample = draw.find(Sample)[0]
-    needs_margin = bool(draw.find(MarginHolds | Reach))
-    is_listed = bool(draw.find(Expectation | Probability))
+    sample = draw.find(convex.Sample)[0]
+    needs_margin = bool(draw.find((MarginHolds, Reach)))
+    is_listed = bool(draw.find((Expectation, Probability)))
     if sample.loss.L in draw.plan.definitions:
         draw[sample.loss.L] = draw.plan.definitions[sample.loss.L][0]
     elif _is_free(sample.loss.L, draw):
@@ -118,7 +106,7 @@ def _sample(draw: Draw) -> None:
     _neighbourhood(sample, beta, needs_margin, draw)
 
 
-def _truth(sample: Sample, k: int, p: int, needs_margin: bool, draw: Draw) -> Any:
+def _truth(sample: Term, k: int, p: int, needs_margin: bool, draw: Draw) -> Any:
     """Sets the design and the law of the labels, and returns coefficients that are best or nearly so."""
     rng = draw.rng("design")
     X = (
@@ -151,51 +139,63 @@ def _truth(sample: Sample, k: int, p: int, needs_margin: bool, draw: Draw) -> An
     return beta / scale
 
 
-def _penalties(sample: Sample, draw: Draw) -> None:
+def _penalties(sample: Term, draw: Draw) -> None:
     """Near a lower bound that a hypothesis states, or else near the level of the noise."""
     rows = draw.value(sample)
-    for lam in dict.fromkeys(solution.lam for solution in draw.find(PenalisedMinimiser)):
+    for lam in dict.fromkeys(solution.lam for solution in draw.find(convex.PenalisedMinimiser)):
         if not _is_free(lam, draw):
             continue
-        floors = [h.lts for h in draw.judgement.given if isinstance(h, sp.Ge | sp.Le) and h.gts == lam]
+        floors = [ordered(h)[0] for h in draw.judgement.given if h.op in (Ge, Le) and ordered(h)[1] is lam]
         if floors:
-            draw[lam] = floors[0] * draw.choice(
-                (lam, "times"), (sp.S.One, sp.Rational(3, 2), sp.Integer(4)), (6, 2, 1)
-            )
+            times = draw.choice((lam, "times"), (1, Fraction(3, 2), 4), (6, 2, 1))
+            draw[lam] = floors[0] if times == 1 else times * floors[0]
         else:
             noise = rows.L * np.abs(rows.X).max() * min(_relative_level(sample, draw), 0.1)
             draw[lam] = float(noise * draw.log_uniform((lam, "size"), 0.03, 10))
 
 
-def _neighbourhood(sample: Sample, beta: Any, needs_margin: bool, draw: Draw) -> None:
+def _neighbourhood(sample: Term, beta: Any, needs_margin: bool, draw: Draw) -> None:
     """The centre, other vectors near it, and a margin that holds out to some distance from it."""
     rows = draw.value(sample)
     radius = draw.log_uniform("radius", *((0.5, 2) if needs_margin else (0.03, 10))) / np.abs(rows.X).max()
-    vectors = [vector for vector in draw.find(VectorSymbol) if vector.length == sample.X.p]
+    vectors = [vector for vector in draw.find(VectorSymbol) if vector.length is sample.X.p]
     centres = [
-        *(ball.centre for ball in draw.find(OverBall)),
-        *(S.parts[1] for S in draw.find(Support)),
+        *(ball.centre for ball in draw.find(OVER_BALLS)),
+        *(S.args[1] for S in draw.find(Support)),
         *vectors,
     ]
     centre = next((vector for vector in centres if vector in vectors), None)
     for vector in vectors:
         step = draw.rng((vector, "step")).standard_normal(len(beta)) * np.where(beta, 1, 0.5)
-        share = 0 if vector == centre else draw.uniform((vector, "distance"))
+        share = 0 if vector is centre else draw.uniform((vector, "distance"))
         draw[vector] = beta + step * (share * radius / np.abs(step).sum())
-    for ball in draw.find(OverBall):
+    for ball in draw.find(OVER_BALLS):
         if _is_free(ball.radius, draw):
             draw[ball.radius] = float(radius)
     for vector in draw.find(VectorSymbol):
-        if vector.length == sample.length:
+        if vector.length is sample.length:
             step = draw.rng((vector, "step")).standard_normal(len(rows.X))
-            draw[vector] = rows.best(draw.value) + step * draw.log_uniform((vector, "distance"), 0.01, 10)
-    for G in dict.fromkeys(condition.parts[1] for condition in draw.find(MarginHolds)):
-        is_symbol = isinstance(G, MarginSymbol)
-        q = draw.choice((G, "exponent"), EXPONENTS[rows.loss]) if is_symbol else G.parts[1]
-        c = float(Ball(rows, beta, radius, draw.value).safe_margin_constant(q)) * draw.uniform(
-            (G, "share"), 0.99, 0.7
-        )
-        if is_symbol:
+            draw[vector] = rows.best + step * draw.log_uniform((vector, "distance"), 0.01, 10)
+    for G in dict.fromkeys(condition.G for condition in draw.find(MarginHolds)):
+        is_power = G.op is PowerMargin
+        q = G.q.value if is_power else draw.choice((G, "exponent"), EXPONENTS[rows.loss])
+        safe = Ball(rows, beta, radius, draw.value).safe_margin_constant(q)
+        c = float(safe) * draw.uniform((G, "share"), 0.99, 0.7)
+        if not is_power:
             draw[G] = c, q
-        elif _is_free(G.parts[0], draw):
-            draw[G.parts[0]] = c
+        elif _is_free(G.c, draw):
+            draw[G.c] = c
+
+
+_COUNTED = (convex.RowCounts, convex.Labels)
+RULES = DrawRules(
+    draws={
+        convex.Loss: _loss,
+        convex.RowCounts: _few_counts,
+        convex.LabelLaw: _any_chances,
+        convex.Labels: _any_labels,
+    },
+    rounds=dict.fromkeys(_COUNTED, lambda leaf, counts, tolerance: [int(count) for count in counts]),
+    measures={convex.Labels: lambda leaf, ones: {leaf.length: len(ones)}},
+    families=[Family(_sample, convex.Sample, weight=1e9)],
+)
