@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 
-from l1proofs.audit.claims import CONSTRUCTED
+from l1proofs.audit.declarations import CONSTRUCTED
 from l1proofs.audit.run import check
 from l1proofs.report.terminal import print_derivation
 

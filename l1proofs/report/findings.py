@@ -19,6 +19,7 @@ from l1proofs.report.json_results import FORMAT, VERSION
 from l1proofs.report.reading import figures, is_erratum
 from l1proofs.report.text_tables import escaped
 from l1proofs.trusted.printing.notation import TEXT
+from l1proofs.trusted.terms.signatures import SCALAR, VECTOR
 
 Row = Mapping[str, Any]
 LONGEST_INSTANCE = 300
@@ -96,7 +97,10 @@ def _nested(data: Any) -> str:
 
 def _erratum(row: Row, by_id: Mapping[str, Row]) -> Iterator[str]:
     found = row["counterexample"]
-    instance = ", ".join(f"{TEXT.name(name)} = {_nested(data)}" for name, data in found["values"].items())
+    instance = ", ".join(
+        f"{TEXT.name(name, VECTOR if isinstance(data, list) else SCALAR)} = {_nested(data)}"
+        for name, data in found["values"].items()
+    )
     is_short = 0 < len(instance) <= LONGEST_INSTANCE
     line = f"- Counterexample: {escaped(instance) if is_short else 'see `l1proofs show`'}."
     if found["left"]:

@@ -12,7 +12,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from l1proofs.audit.claims import VERDICTS
+from l1proofs.audit.declarations import VERDICTS
 from l1proofs.audit.results import Result
 from l1proofs.report import graph, reading, scatter
 from l1proofs.report.formulas import as_text

@@ -9,7 +9,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from l1proofs.audit.claims import VERDICTS
+from l1proofs.audit.declarations import VERDICTS
 from l1proofs.audit.results import Result
 from l1proofs.report.formulas import as_text
 from l1proofs.report.reading import figures, is_uncertified, trials_sentence, verdict_meaning

@@ -20,7 +20,7 @@ from l1proofs.trusted.printing.notation import TEX, TEXT, Level, Piece, Style
 from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.signatures import SCALAR
 from l1proofs.trusted.terms.symbols import Symbol, signs_of
-from l1proofs.trusted.terms.term import TRUE, ZERO, Add, Mul, Number, Pow, Term, literal
+from l1proofs.trusted.terms.term import TRUE, ZERO, Add, Mul, Number, Pow, Term, is_length, literal
 from l1proofs.trusted.terms.traversal import flattened, walk
 
 MATRIX_PRODUCTS = (core.Image, core.Correlations)
@@ -172,7 +172,7 @@ class Printer:
             _is_negated(factors),
             kind,
             len(bases),
-            " ".join(sorted(map(self.show, bases))),
+            " ".join(sorted(map(self.show, bases), reverse=True)),
             self.show(term),
         )
 
@@ -254,7 +254,14 @@ def _least_sign(term: Term) -> int:
     if term.op in (Add, Mul, Pow):
         signs = [_least_sign(part) for part in (term.args[:1] if term.op is Pow else term.args)]
         return max(signs) if term.op is Add and min(signs) >= 0 else min(signs)
-    return 1 if term is core.PI else {core.POSITIVE: 1, core.NONNEGATIVE: 0}.get(term.op.sign, -1)
+    if term.op is core.Log:  # of a positive integer, as in log(2p)
+        return (
+            0
+            if all(is_length(f) or (f.op is Number and f.value >= 1) for f in flattened(Mul, term.x))
+            else -1
+        )
+    sign = (term.body if term.op.tag == "Named" else term).op.sign
+    return 1 if term is core.PI else {core.POSITIVE: 1, core.NONNEGATIVE: 0}.get(sign, -1)
 
 
 def _can_share_a_root(roots: Sequence[_Factor]) -> bool:
