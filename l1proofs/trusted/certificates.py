@@ -3,31 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from l1proofs.trusted.errors import InvalidCertificate, StatementError, require
+from l1proofs.trusted.errors import refusing, require
 from l1proofs.trusted.kernel.theorems import FORMAT, VERSION, Theorem, check_records
 from l1proofs.trusted.limits import MAX_BYTES, metered
 
 if TYPE_CHECKING:
     from l1proofs.trusted.recheck.refutations import Refutation
-
-
-@contextmanager
-def refusing() -> Iterator[None]:
-    """Whatever goes wrong while a certificate is read makes it invalid."""
-    try:
-        yield
-    except InvalidCertificate:
-        raise
-    except StatementError as error:
-        raise InvalidCertificate(f"{error}"[:500]) from error
-    except RecursionError as error:
-        raise InvalidCertificate("it is nested past the limit on depth") from error
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
-        raise InvalidCertificate(f"malformed certificate ({type(error).__name__}: {error})"[:500]) from error
 
 
 def parse(text: str | bytes) -> dict[str, Any]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -40,3 +41,18 @@ class Undecided(ArithmeticError):
 def require(condition: object, complaint: str) -> None:
     if not condition:
         raise InvalidCertificate(complaint)
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Whatever goes wrong while a certificate is read makes it invalid."""
+    try:
+        yield
+    except InvalidCertificate:
+        raise
+    except StatementError as error:
+        raise InvalidCertificate(f"{error}"[:500]) from error
+    except RecursionError as error:
+        raise InvalidCertificate("it is nested past the limit on depth") from error
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+        raise InvalidCertificate(f"malformed certificate ({type(error).__name__}: {error})"[:500]) from error

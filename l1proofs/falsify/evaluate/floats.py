@@ -21,7 +21,7 @@ NARROW = 1e-9
 """An enclosure of this relative width is taken for a number."""
 
 
-def _snapped(total: Any, size: Any) -> Any:
+def snapped(total: Any, size: Any) -> Any:
     return total * (abs(total) > ROUNDING * size)
 
 
@@ -66,14 +66,14 @@ class FloatArithmetic(Instance):
         total = sum(addends[1:], addends[0])
         if isinstance(total, Interval):
             return Interval(*(self.add(side) for side in zip(*map(ends, addends), strict=True)))
-        return _snapped(total, sum(map(abs, addends[1:]), abs(addends[0])))
+        return snapped(total, sum(map(abs, addends[1:]), abs(addends[0])))
 
     def dot(self, left: Any, right: Any) -> Any:
         """Also a matrix times a vector."""
         if left is right and isinstance(left, np.ndarray) and left.ndim == 1 and left.dtype == float:
             return float(left.dot(left))
         total = np.dot(left, right)
-        return total if isinstance(total, Interval) else _snapped(total, np.dot(np.abs(left), np.abs(right)))
+        return total if isinstance(total, Interval) else snapped(total, np.dot(np.abs(left), np.abs(right)))
 
     def magnitude(self, number: Any) -> Any:
         return abs(number)

@@ -3,25 +3,17 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from l1proofs.falsify.evaluate.floats import FloatArithmetic
 from l1proofs.falsify.evaluate.intervals import ends
-from l1proofs.falsify.evaluate.rules import RULES
+from l1proofs.falsify.evaluate.limits import LimitInstance
 from l1proofs.language.statements import addends, is_inequality, ordered
 from l1proofs.trusted.errors import Undecided, Undefined
 from l1proofs.trusted.terms.term import ACCEPTED_SIGNS, FALSE, TRUE, And, Eq, Implies, Not, Term
 
 
-class FloatInstance(FloatArithmetic):
-    def compute(self, term: Term) -> Any:
-        """By a rule for floats if there is one, and else by the operator's own."""
-        rule = RULES.get(term.op)
-        result = rule(term, self) if rule else super().compute(term)
-        return np.array(result) if isinstance(result, list) else result
-
+class FloatInstance(LimitInstance):
     def size(self, relation: Term) -> float:
         """The sum of the absolute terms of both sides."""
         return sum(abs(float(self(term))) for side in relation.args for term in addends(side))

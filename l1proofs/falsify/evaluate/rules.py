@@ -1,6 +1,25 @@
 """The operators that floats compute in a way of their own: faster than the exact rule, or by a solver."""
 
-from l1proofs.trusted.terms.instance import Rule
-from l1proofs.trusted.terms.term import Operator
+from typing import Any
 
-RULES: dict[Operator, Rule] = {}
+import numpy as np
+
+from l1proofs.falsify.evaluate import convex, design, estimators, lasso, linear
+from l1proofs.falsify.evaluate.floats import FloatArithmetic
+from l1proofs.trusted.terms.instance import Rule
+from l1proofs.trusted.terms.term import Operator, Term
+
+RULES: dict[Operator, Rule] = linear.RULES | design.RULES | lasso.RULES | estimators.RULES
+RULES |= convex.RULES
+
+
+class RuledInstance(FloatArithmetic):
+    def compute(self, term: Term) -> Any:
+        """By a rule for floats if there is one, and else by the operator's own."""
+        rule = RULES.get(term.op)
+        result = rule(term, self) if rule else super().compute(term)
+        return np.array(result) if isinstance(result, list) else result
+
+    def admits(self, leaf: Term, result: Any) -> bool:
+        rule = linear.ADMITS.get(leaf.op)
+        return rule(leaf, result, self) if rule else super().admits(leaf, result)

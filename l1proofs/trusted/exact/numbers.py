@@ -8,18 +8,42 @@ around it excludes zero. Otherwise the sign stays open: there is no tolerance.
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
 from l1proofs.trusted.errors import Undecided
+from l1proofs.trusted.limits import spend
 
 PRECISIONS = (128, 1024)
 MAX_TERMS = 20_000
 MAX_EXPONENT = 10_000
+MAX_BITS = 200_000
 ZERO, ONE = fmpq(0), fmpq(1)
+
+
+def paid(number: Any) -> Any:
+    """The number, once the work of making it is counted. A `Real` has paid as it was made."""
+    bits = number.height_bits() if type(number) is fmpq else 0
+    if bits > MAX_BITS:
+        raise Undecided("an exact number has too many digits")
+    spend(0.4 + (bits / 800) ** 1.5)
+    return number
+
+
+def total(addends: Iterable[Any]) -> Any:
+    result = ZERO
+    for addend in addends:
+        result = paid(result + addend)
+    return result
+
+
+def dot(left: Iterable[Any], right: Iterable[Any]) -> Any:
+    return total(paid(x * y) for x, y in zip(left, right, strict=True))
 
 
 @dataclass(frozen=True)
@@ -27,10 +51,15 @@ class _Atom:
     """`base` stands for its argument, `log`, `exp` and `abs` for its image, `between` for an unknown."""
 
     kind: str
-    argument: Any = None
+    argument: Any = ZERO
+
+    def __hash__(self) -> int:
+        """The same in every run, and with it the order of a product."""
+        return hash((ord(self.kind[0]), self.argument[:2] if self.kind == "between" else self.argument))
 
     def ball(self, exponent: Fraction) -> arb:
         """Each function here is monotone, so it is applied to the two ends, which keeps wide balls tight."""
+        spend(3 + ctx.prec / 32)
         if self.kind == "between":
             low, high = ball(self.argument[0]).lower(), ball(self.argument[1]).upper()
         else:
@@ -55,16 +84,16 @@ class Real:
     def __add__(self, other: Any) -> Any:
         if not isinstance(other, _NUMBERS):
             return NotImplemented
-        total = dict(self.terms)
+        terms = dict(self.terms)
         for product, factor in _terms(other).items():
-            total[product] = total.get(product, ZERO) + factor
-        return _number(total)
+            terms[product] = paid(terms.get(product, ZERO) + factor)
+        return _number(terms)
 
     def __mul__(self, other: Any) -> Any:
         if not isinstance(other, _NUMBERS):
             return NotImplemented
         if not isinstance(other, Real):
-            return _number({product: factor * other for product, factor in self.terms.items()})
+            return _number({product: paid(factor * other) for product, factor in self.terms.items()})
         if len(self.terms) * len(other.terms) > MAX_TERMS:
             raise Undecided("an exact number has too many terms")
         return sum(
@@ -92,14 +121,18 @@ class Real:
 
     def __eq__(self, other: object) -> bool:
         """Equality of form, which lets equal atoms merge. Compare values with `sign`."""
+        spend(len(self.terms))
         return isinstance(other, Real) and self.terms == other.terms
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.terms))
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(frozenset(self.terms.items()))
 
     def __float__(self) -> float:
-        with ctx.workprec(PRECISIONS[0]):
-            return float(ball(self).mid())
+        return rounded(self)
 
 
 _NUMBERS = (Real, fmpq, fmpz, int)
@@ -110,6 +143,7 @@ def _terms(number: Any) -> dict[_Product, fmpq]:
 
 
 def _number(terms: dict[_Product, fmpq]) -> Any:
+    spend(0.5 + len(terms) / 8)
     terms = {product: factor for product, factor in terms.items() if factor != 0}
     return Real(terms) if any(terms) else sum(terms.values(), ZERO)
 
@@ -119,6 +153,7 @@ def _product(powers: list[tuple[_Atom, Fraction]]) -> Any:
     exponents: dict[_Atom, Fraction] = {}
     for atom, exponent in powers:
         exponents[atom] = exponents.get(atom, Fraction(0)) + exponent
+        spend(4 + (sum(map(int.bit_length, exponents[atom].as_integer_ratio())) / 500) ** 2)
     outside = ONE
     for atom, exponent in exponents.items():
         if atom.kind == "base" and (exponent >= 1 or isinstance(atom.argument, fmpq)):
@@ -127,7 +162,7 @@ def _product(powers: list[tuple[_Atom, Fraction]]) -> Any:
     return _number({frozenset((atom, e) for atom, e in exponents.items() if e): ONE}) * outside
 
 
-def _atom(kind: str, argument: Any = None) -> Real:
+def _atom(kind: str, argument: Any = ZERO) -> Real:
     return Real({frozenset([(_Atom(kind, argument), Fraction(1))]): ONE})
 
 
@@ -136,10 +171,44 @@ PI = _atom("pi")
 
 def ball(number: Any) -> arb:
     """A ball that contains the number, at flint's working precision."""
-    total = arb(0)
+    around = arb(0)
     for product, factor in _terms(number).items():
-        total += math.prod((atom.ball(exponent) for atom, exponent in product), start=arb(factor))
-    return total
+        around += math.prod((atom.ball(exponent) for atom, exponent in product), start=arb(paid(factor)))
+    return around
+
+
+def rounded(number: Any) -> float:
+    """For display only."""
+    with ctx.workprec(PRECISIONS[0]):
+        return float(ball(number).mid())
+
+
+def cell(number: Any) -> fmpz | None:
+    """Its place on a fine logarithmic grid, the same for every form of one number, or None if that is open."""
+    for precision in PRECISIONS:
+        with ctx.workprec(precision):
+            place = (ball(number) * 2**400).asinh() * 2**60 + fmpq(1, 3)
+            spend(2)
+            if abs(place) < 2**100 and (whole := place.floor().unique_fmpz()) is not None:
+                return whole
+    return None
+
+
+def spelling(number: Real) -> str:
+    """Its exact form, in an order that does not depend on how it was computed."""
+
+    def spelled(argument: Any) -> str:
+        if isinstance(argument, tuple):  # the two ends of an unknown
+            return f"{spelled(argument[0])}..{spelled(argument[1])}"
+        return spelling(argument) if isinstance(argument, Real) else str(paid(argument))
+
+    addends = (
+        "*".join(
+            [spelled(factor), *sorted(f"{atom.kind}({spelled(atom.argument)})^{e}" for atom, e in product)]
+        )
+        for product, factor in number.terms.items()
+    )
+    return "+".join(sorted(addends))
 
 
 def rational_ends(number: Any) -> tuple[fmpq, fmpq]:
@@ -184,7 +253,9 @@ def power(base: Any, exponent: Fraction) -> Any:
     if abs(exponent) > MAX_EXPONENT:
         raise Undecided("an exponent is too large")
     if exponent.denominator == 1 and not isinstance(base, Real):
-        return fmpq(base) ** exponent.numerator
+        if (fmpq(base).height_bits() - 1) * abs(exponent) > MAX_BITS:
+            raise Undecided("an exact number has too many digits")
+        return paid(fmpq(base) ** exponent.numerator)
     if exponent.denominator == 1 and exponent >= 0:
         return math.prod([base] * exponent.numerator, start=ONE)
     possible = possible_signs(base)
@@ -197,6 +268,7 @@ def power(base: Any, exponent: Fraction) -> Any:
     if len(_terms(base)) > 1:
         return _product([(_Atom("base", base), exponent)])
     ((product, factor),) = _terms(base).items()
+    spend(5 + (factor.height_bits() / 100) ** 2)
     whole_factors = [*factor.p.factor_smooth(12), *((k, -count) for k, count in factor.q.factor_smooth(12))]
     powers = [*product, *((_Atom("base", fmpq(k)), Fraction(int(count))) for k, count in whole_factors)]
     return _product([(atom, own * exponent) for atom, own in powers])

@@ -15,8 +15,9 @@ from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 from l1proofs.trusted.errors import Inadmissible, StatementError, Undecided, Undefined, Unsupported
+from l1proofs.trusted.limits import spend
 from l1proofs.trusted.terms import term as core
-from l1proofs.trusted.terms.signatures import SET
+from l1proofs.trusted.terms.signatures import SCALAR, SET
 from l1proofs.trusted.terms.term import ACCEPTED_SIGNS, AVERAGE, And, Implies, Not, Operator, Or, Term
 from l1proofs.trusted.terms.traversal import leaves
 
@@ -27,9 +28,12 @@ _UNKNOWN = object()
 @lru_cache(maxsize=65536)
 def inputs(term: Term) -> frozenset[Term]:
     """The leaves that a term's value is computed from."""
-    if term.op.chance == AVERAGE:  # the parameters of the laws count too
+    # The parameters of the laws count too, as do a loss's scale and the sample that labels belong to.
+    if term.op.chance == AVERAGE or term.sort in ("loss", "labels"):
         return frozenset(leaves(term))
-    return frozenset([term]) if term.is_leaf else frozenset().union(*map(inputs, term.args))
+    if term.is_leaf:  # a rule may read the design behind the labels, but not a length or a scale
+        return frozenset([term]).union(*(inputs(part) for part in term.args if part.sort != SCALAR))
+    return frozenset().union(*map(inputs, term.args))
 
 
 def _power(term: Term, value: Instance) -> Any:
@@ -48,7 +52,7 @@ BUILT_IN: dict[Operator, Rule] = {
     core.E.op: lambda term, value: value.exp(value.array(1)),
     core.Pow: _power,
     core.Add: _of_parts(lambda value, *addends: value.add(addends)),
-    core.Mul: _of_parts(lambda value, *factors: math.prod(factors)),
+    core.Mul: _of_parts(lambda value, *factors: value.multiply(factors)),
     core.Max: _of_parts(lambda value, *numbers: value.maximum(numbers)),
     core.Min: _of_parts(lambda value, *numbers: value.minimum(numbers)),
     core.Abs: _of_parts(lambda value, x: value.magnitude(x)),
@@ -103,12 +107,15 @@ class Instance(ABC):
             raise StatementError("the value of {} is defined by itself", leaf)
         self._reading.add(leaf)
         try:
-            result = self.read(leaf, self.data[leaf] if leaf in self.data else self.missing(leaf))
+            result = self.read(leaf, self.data_of(leaf))
         finally:
             self._reading.discard(leaf)
         if not self.admits(leaf, result):
             raise Inadmissible(leaf)
         return result
+
+    def data_of(self, leaf: Term) -> Any:
+        return self.data[leaf] if leaf in self.data else self.missing(leaf)
 
     def missing(self, leaf: Term) -> Any:
         raise StatementError("the instance has no value for {}", leaf)
@@ -122,9 +129,12 @@ class Instance(ABC):
         entries, indices = data if isinstance(data, list | tuple) else [data], range(self.whole(leaf.length))
         if entries and all(type(entry) is bool for entry in entries):
             return list(entries)
-        if not all(entry in indices for entry in entries):
+        if not all(
+            hasattr(entry, "__int__") and entry == int(entry) and int(entry) in indices for entry in entries
+        ):
             raise StatementError(f"{{}} must list indices from 0 to {len(indices) - 1}, not {{}}", leaf, data)
-        return [index in entries for index in indices]
+        chosen = set(map(int, entries))
+        return [index in chosen for index in indices]
 
     def admits(self, leaf: Term, result: Any) -> bool:
         return leaf.op.admits is not None and leaf.op.admits(leaf, result, self)
@@ -136,7 +146,9 @@ class Instance(ABC):
         stale = set(data)
         defined = [(leaf, used) for leaf, rule in other.data.items() if (used := _defining(rule))]
         while more := [leaf for leaf, used in defined if leaf not in stale and not stale.isdisjoint(used)]:
+            spend(len(defined) / 10)
             stale.update(more)
+        spend(1 + (len(self.known) + len(other.data)) / 10)
         other.known = {term: known for term, known in self.known.items() if stale.isdisjoint(inputs(term))}
         return other
 
@@ -169,7 +181,10 @@ class Instance(ABC):
 
     def whole(self, term: Term) -> int:
         """The value of a length or a count."""
-        return self.ratio(self(term))[0]
+        top, bottom = self.ratio(self(term))
+        if bottom != 1:
+            raise Undecided("a count is not whole")
+        return top
 
     def fits(self, term: Term, entries: Any) -> bool:
         """Whether a value has the term's shape."""
@@ -183,6 +198,9 @@ class Instance(ABC):
 
     def magnitude(self, number: Any) -> Any:
         return self.maximum([number, -number])
+
+    def multiply(self, factors: Sequence[Any]) -> Any:
+        return math.prod(factors)
 
     def minimum(self, numbers: Sequence[Any]) -> Any:
         return -self.maximum([-number for number in numbers])
@@ -243,5 +261,6 @@ class Instance(ABC):
 def _defining(data: Any) -> frozenset[Term]:
     """The leaves that the formulas in some data mention."""
     if isinstance(data, list | tuple):
+        spend(len(data) / 10)
         return frozenset().union(*map(_defining, data))
     return inputs(data) if type(data) is Term else frozenset()

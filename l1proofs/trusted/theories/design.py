@@ -6,7 +6,9 @@ nothing, as for an empty set, is 1.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any
 
 from l1proofs.trusted.terms.axioms import Axiom, Form
 from l1proofs.trusted.terms.term import NONNEGATIVE, And, Eq, Implies, Operator, Or, Term
@@ -14,19 +16,54 @@ from l1proofs.trusted.theories.matrices import normalised
 from l1proofs.trusted.theories.variables import L, S, X, s, u, v
 from l1proofs.trusted.theories.vectors import AllIndices, Norm1, Norm2, NormInf, Size
 
-_GRAM = "{X}ᵀ{X}/{X.n}"
+_GRAM, _OF_X = "{X}ᵀ{X}/{X.n}", "{X:unless X}"
+
+
+def _indices(term: Term, value: Any) -> list[int]:
+    """Of the term's set, or of all columns if it has none."""
+    S = term.S if len(term.args) > 1 else AllIndices(term.X.p)
+    return [j for j, is_inside in enumerate(value(S)) if is_inside]
+
+
+def support_size(uniform: Term, value: Any) -> int:
+    """A larger set can only lower κ, so the least is on a set of the largest size that is allowed."""
+    return sum(value.sign(value(uniform.s) - size) >= 0 for size in range(1, value.whole(uniform.X.p) + 1))
+
+
+def supports(term: Term, value: Any) -> Sequence[Sequence[int]]:
+    if term.op not in ON_ONE_SET:
+        return [_indices(term, value)]
+    return value.designs.subsets(range(value.whole(term.X.p)), support_size(term, value))
+
+
+def _least_on_cones(term: Term, value: Any) -> Any:
+    sets, is_full = supports(term, value), None if term.op is Compatibility else term.op in FULL
+    if not sets[0]:
+        return value.array(1)
+    return value.designs.least_on_cones(value(term.X), sets, value(term.L), is_full, value.proposal(term))
+
+
+def _eigenvalue(term: Term, value: Any) -> Any:
+    return value.designs.eigenvalue(value(term.X), _indices(term, value), term.op in LEAST)
+
+
+def _coherence(term: Term, value: Any) -> Any:
+    pairs = combinations(zip(*value(term.X), strict=True), 2)
+    sizes = [value.magnitude(value.dot(*pair)) for pair in pairs]
+    return value.maximum([value.array(0), *sizes]) / value(term.X.n)
 
 
 def _on_one_cone(tag: str, text: str, tex: str, ratio: str) -> Operator:
     return Operator(
         tag,
         "X: matrix n p, S: set p, L: scalar -> scalar",
-        text=text + "({S}, {L})",
-        tex=tex + r"\left({S}, {L}\right)",
+        text=text + _OF_X + "({S}, {L})",
+        tex=tex + _OF_X + r"\left({S}, {L}\right)",
         meaning=f"{{self}}² is the least {ratio}"
-        " over ‖v[{S}ᶜ]‖₁ ≤ {L:operand}·‖v[{S}]‖₁, and 1 if {S} is empty",
+        " over ‖{_v}[{S}ᶜ]‖₁ ≤ {L:operand}·‖{_v}[{S}]‖₁, and 1 if {S} is empty",
         sign=NONNEGATIVE,
         domain=lambda term: [term.L >= 0],
+        value=_least_on_cones,
     )
 
 
@@ -34,47 +71,60 @@ def _on_all_cones(tag: str, text: str, tex: str, below: str) -> Operator:
     return Operator(
         tag,
         "X: matrix n p, s: scalar, L: scalar -> scalar",
-        text=text + "(≤{s}, {L})",
-        tex=tex + r"\left({{\le}}{s}, {L}\right)",
-        meaning="{self}² is the least ‖{X}v‖₂²/({X.n}·‖"
+        text=text + _OF_X + "(≤{s}, {L})",
+        tex=tex + _OF_X + r"\left({{\le}}{s}, {L}\right)",
+        meaning="{self}² is the least ‖{X}{_v}‖₂²/({X.n}·‖"
         + below
-        + "‖₂²) over ‖v[Jᶜ]‖₁ ≤ {L:operand}·‖v[J]‖₁ and"
-        " all sets J with 1 ≤ #J ≤ {s}, and 1 if {s} < 1",
+        + "‖₂²) over ‖{_v}[{_J}ᶜ]‖₁ ≤ {L:operand}·‖{_v}[{_J}]‖₁ and"
+        " all sets {_J} with 1 ≤ #{_J} ≤ {s}, and 1 if {s} < 1",
         sign=NONNEGATIVE,
         domain=lambda term: [term.L >= 0],
+        value=_least_on_cones,
     )
 
 
 _FULL = "κ_full", r"\kappa_{{\mathrm{{full}}}}"
-Compatibility = _on_one_cone("Compatibility", "φ", r"\phi", "#{S}·‖{X}v‖₂²/({X.n}·‖v[{S}]‖₁²)")
-RestrictedEigenvalue = _on_one_cone("RestrictedEigenvalue", "κ", r"\kappa", "‖{X}v‖₂²/({X.n}·‖v[{S}]‖₂²)")
-FullRestrictedEigenvalue = _on_one_cone("FullRestrictedEigenvalue", *_FULL, "‖{X}v‖₂²/({X.n}·‖v‖₂²)")
-UniformRestrictedEigenvalue = _on_all_cones("UniformRestrictedEigenvalue", "κ", r"\kappa", "v[J]")
-UniformFullRestrictedEigenvalue = _on_all_cones("UniformFullRestrictedEigenvalue", *_FULL, "v")
+Compatibility = _on_one_cone("Compatibility", "φ", r"\phi", "#{S}·‖{X}{_v}‖₂²/({X.n}·‖{_v}[{S}]‖₁²)")
+RestrictedEigenvalue = _on_one_cone(
+    "RestrictedEigenvalue", "κ", r"\kappa", "‖{X}{_v}‖₂²/({X.n}·‖{_v}[{S}]‖₂²)"
+)
+FullRestrictedEigenvalue = _on_one_cone("FullRestrictedEigenvalue", *_FULL, "‖{X}{_v}‖₂²/({X.n}·‖{_v}‖₂²)")
+UniformRestrictedEigenvalue = _on_all_cones("UniformRestrictedEigenvalue", "κ", r"\kappa", "{_v}[{_J}]")
+UniformFullRestrictedEigenvalue = _on_all_cones("UniformFullRestrictedEigenvalue", *_FULL, "{_v}")
 ON_ONE_SET = {
     UniformRestrictedEigenvalue: RestrictedEigenvalue,
     UniformFullRestrictedEigenvalue: FullRestrictedEigenvalue,
 }
+FULL = (FullRestrictedEigenvalue, UniformFullRestrictedEigenvalue)
 
 
 def _eigenvalues(end: str, text: str, tex: str) -> tuple[Operator, Operator]:
     meaning = f"{{self}} is the {end.lower()} eigenvalue of {_GRAM}"
     whole = Operator(
-        f"{end}Eigenvalue", "X: matrix n p -> scalar", text=text, tex=tex, meaning=meaning, sign=NONNEGATIVE
+        f"{end}Eigenvalue",
+        "X: matrix n p -> scalar",
+        text=text + _OF_X,
+        tex=tex + _OF_X,
+        meaning=meaning,
+        sign=NONNEGATIVE,
+        value=_eigenvalue,
     )
     return whole, Operator(
         f"{end}BlockEigenvalue",
         "X: matrix n p, S: set p -> scalar",
-        text=text + "({S})",
-        tex=tex + r"\left({S}\right)",
+        text=text + _OF_X + "({S})",
+        tex=tex + _OF_X + r"\left({S}\right)",
         meaning=meaning + " on the rows and columns in {S}, and 1 if {S} is empty",
         sign=NONNEGATIVE,
+        value=_eigenvalue,
     )
 
 
 LeastEigenvalue, LeastBlockEigenvalue = _eigenvalues("Least", "Λₘᵢₙ", r"\Lambda_{{\min}}")
 LargestEigenvalue, LargestBlockEigenvalue = _eigenvalues("Largest", "Λₘₐₓ", r"\Lambda_{{\max}}")
 RESTRICTED = (RestrictedEigenvalue, FullRestrictedEigenvalue)
+ON_CONES = (Compatibility, *RESTRICTED, *ON_ONE_SET)
+LEAST = (LeastEigenvalue, LeastBlockEigenvalue)
 EIGENVALUES = (LeastEigenvalue, LargestEigenvalue, LeastBlockEigenvalue, LargestBlockEigenvalue)
 
 Coherence = Operator(
@@ -84,6 +134,7 @@ Coherence = Operator(
     tex=r"\mu\left({X}\right)",
     meaning=f"{{self}} is the largest absolute entry of {_GRAM} off its diagonal, and 0 for one column",
     sign=NONNEGATIVE,
+    value=_coherence,
 )
 
 
@@ -96,21 +147,25 @@ def invertible(term: Term) -> list[Term]:
 Irrepresentable = Operator(
     "Irrepresentable",
     "X: matrix n p, S: set p -> scalar",
-    text="θ({S})",
-    tex=r"\theta\left({S}\right)",
-    meaning="{self} is the largest ‖Σ[{S}ᶜ, {S}]·Σ[{S}, {S}]⁻¹·τ‖∞ over ‖τ‖∞ ≤ 1, with Σ = " + _GRAM,
+    text="θ{X:unless X}({S})",
+    tex=r"\theta{X:unless X}\left({S}\right)",
+    meaning="{self} is the largest ‖{_Sigma}[{S}ᶜ, {S}]·{_Sigma}[{S}, {S}]⁻¹·{_tau}‖∞ over ‖{_tau}‖∞ ≤ 1, with"
+    " {_Sigma} = " + _GRAM,
     sign=NONNEGATIVE,
     domain=invertible,
+    value=lambda term, value: value.designs.irrepresentable(value(term.X), _indices(term, value)),
 )
 GramSolution = Operator(
     "GramSolution",
     "X: matrix n p, S: set p, target: vector p -> vector p",
-    text="Σ[{S}, {S}]⁻¹({target})",
-    tex=r"\Sigma_{{{S},{S}}}^{{-1}}\left({target}\right)",
-    meaning="Σ[{S}, {S}]⁻¹(v) is the z that is zero outside {S} and has {X}ᵀ{X}z/{X.n} = v on {S}",
+    text="Σ{X:unless X}[{S}, {S}]⁻¹({target})",
+    tex=r"\Sigma_{{{S},{S}}}^{{-1}}{X:unless X}\left({target}\right)",
+    meaning="Σ{X:unless X}[{S}, {S}]⁻¹({_v}) is the {_z} that is zero outside {S} and has"
+    " {X}ᵀ{X}{_z}/{X.n} = {_v} on {S}",
     domain=invertible,
+    value=lambda z, value: value.designs.gram_solution(value(z.X), _indices(z, value), value(z.target)),
 )
-CONSTANTS = (Compatibility, *RESTRICTED, *ON_ONE_SET, *EIGENVALUES, Coherence, Irrepresentable)
+CONSTANTS = (*ON_CONES, *EIGENVALUES, Coherence, Irrepresentable)
 
 # Proofs use these two. They have no value on an instance.
 _ATTAINED = "|".join(op.tag for op in (Compatibility, *RESTRICTED, *EIGENVALUES, Irrepresentable))
@@ -178,8 +233,7 @@ _across = NormInf(gram(X, v[S])[~S]) <= _mu * Norm1(v[S])
 
 def _rayleigh(extreme: Term) -> Form:
     bound, fit = extreme * Norm2(_counted(extreme, v)) ** 2, _fit(_counted(extreme, v))
-    is_least = extreme.op in (LeastEigenvalue, LeastBlockEigenvalue)
-    return Form([extreme, v], bound <= fit if is_least else fit <= bound)
+    return Form([extreme, v], bound <= fit if extreme.op in LEAST else fit <= bound)
 
 
 def _attained() -> Iterator[Form]:

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import product
+from typing import Any
 
+from l1proofs.trusted.errors import Undecided
+from l1proofs.trusted.printing.names import unused_name
 from l1proofs.trusted.terms.axioms import Axiom, Form, any_text
 from l1proofs.trusted.terms.term import NONNEGATIVE, And, Eq, Implies, Operator, Term
-from l1proofs.trusted.theories.design import Compatibility, LeastBlockEigenvalue, LeastEigenvalue
+from l1proofs.trusted.theories.design import Compatibility, LeastBlockEigenvalue, LeastEigenvalue, gram_solve
 from l1proofs.trusted.theories.sparsity import Signs, Support
 from l1proofs.trusted.theories.variables import X, beta_hat, c, f, lam, n, v, y
-from l1proofs.trusted.theories.vectors import Inner, Norm1, Norm2, NormInf, Size, VectorSymbol
+from l1proofs.trusted.theories.vectors import Inner, Norm1, Norm2, NormInf, SetSymbol, Size, VectorSymbol
 
+MAX_ORACLE_COLUMNS = 5
 _FIT = "name: text, X: matrix n p, y: vector n, lam: scalar"
-_LOSS = "‖{y} - {X}b‖₂²"
+_LOSS = "‖{y} - {X}{_b}‖₂²"
 
 
 def objective(solution: Term, at: Term) -> Term:
@@ -25,8 +30,29 @@ def pull(solution: Term) -> Term:
 
 
 def _lasso_meaning(solution: Term, show: Callable[[Term], str]) -> str:
-    b = VectorSymbol("b", solution.length)
-    return f"{show(solution)} is any minimiser over b of {show(objective(solution, b))}"
+    b = VectorSymbol(unused_name("b", solution, *solution.args, solution.X.n), solution.length)
+    return f"{show(solution)} is any minimiser over {show(b)} of {show(objective(solution, b))}"
+
+
+def problem(solution: Term, value: Any) -> tuple[Any, Any, Any]:
+    """X, y and the t for which the solution minimises ‖y − Xb‖₂² + 2t‖b‖₁."""
+    t = value(solution.lam) * value(solution.X.n) / (2 * value(solution.scale))
+    return value(solution.X), value(solution.y), t
+
+
+def _lasso(term: Term, value: Any) -> Any:
+    """The proposal is a solution, or else signs that lead to one, which serve for an enclosed y too."""
+    found, (X, y, t) = value.proposal(term), problem(term, value)
+    if isinstance(found, dict):
+        found = value.designs.corrected(X, y, t, value.array(found["start"]), value.array(found["signs"]))
+    if not value.fits(term, b := value.array(found)) or not value.designs.is_lasso_solution(X, y, t, b):
+        raise ValueError("the optimality conditions fail")
+    return b
+
+
+def _ridge(term: Term, value: Any) -> Any:
+    target = value(term.X.T @ term.y / term.X.n)
+    return value.designs.gram_solution(value(term.X), range(len(target)), target, value(term.lam / term.X.n))
 
 
 LassoSolution = Operator(
@@ -34,6 +60,7 @@ LassoSolution = Operator(
     _FIT + ", scale: scalar -> vector p",
     meaning=_lasso_meaning,
     domain=lambda term: [term.lam > 0, term.scale > 0],
+    value=_lasso,
 )
 FewestNonZeros = Operator(
     "FewestNonZeros",
@@ -43,34 +70,37 @@ FewestNonZeros = Operator(
     meaning="{self} is the least number of non-zero entries among all the minimisers {solution}",
     sign=NONNEGATIVE,
     is_whole=True,
+    value=lambda k, value: value.designs.fewest_non_zeros(*problem(k.solution, value), value(k.solution)),
 )
 OnPath = Operator(
     "OnPath",
     "X: matrix n p, y: vector n, S: set p -> scalar",
-    text="[{S} is on the path]",
-    tex=r"\left[{S} \text{{ is on the path}}\right]",
-    meaning="{self} is 1 if for some λ > 0 a lasso solution for {X} and {y} has the support {S}, and otherwise 0",
+    text="[{S} is on the path{X: of unless X}{y: for unless y}]",
+    tex=r"\left[{S} \text{{ is on the path}}{X: of unless X}{y: for unless y}\right]",
+    meaning="{self} is 1 if for some {_lambda} > 0 a lasso solution for {X} and {y} has the support {S},"
+    " and otherwise 0",
     sign=NONNEGATIVE,
     domain=lambda term: [LeastBlockEigenvalue(term.X, term.S) > 0],
 )
 Ridge = Operator(
     "Ridge",
     _FIT + " -> vector p",
-    meaning="{self} is the minimiser over b of " + _LOSS + " + ({lam})·‖b‖₂²",
+    meaning="{self} is the minimiser over {_b} of " + _LOSS + " + ({lam})·‖{_b}‖₂²",
     domain=lambda term: [term.lam > 0],
+    value=_ridge,
 )
 AdaptiveLasso = Operator(
     "AdaptiveLasso",
     _FIT + ", initial: vector p, gamma: scalar -> vector p",
-    meaning="{self} is the minimiser over b of " + _LOSS + "/{X.n} + ({lam})·Σⱼ|bⱼ|/|uⱼ|^({gamma}), where"
-    " u = {initial}, and bⱼ = 0 if uⱼ = 0",
+    meaning="{self} is the minimiser over {_b} of " + _LOSS + "/{X.n} + ({lam})·Σⱼ|{_b}ⱼ|/|{_u}ⱼ|"
+    "^({gamma}), where {_u} = {initial}, and {_b}ⱼ = 0 if {_u}ⱼ = 0",
     domain=lambda term: [term.lam > 0, term.gamma > 0, LeastEigenvalue(term.X) > 0],
 )
 CoordinateDescent = Operator(
     "CoordinateDescent",
     _FIT + ", start: vector p, sweeps: scalar -> vector p",
     meaning="{self} is {start} after {sweeps} sweeps, each of which minimises " + _LOSS + "/{X.n} +"
-    " ({lam})·‖b‖₁ over one coordinate after another",
+    " ({lam})·‖{_b}‖₁ over one coordinate after another",
     domain=lambda term: [term.lam > 0],
 )
 
@@ -85,13 +115,35 @@ def criterion(oracle: Term, at: Term, S: Term) -> Term:
 
 
 def _oracle_meaning(oracle: Term, show: Callable[[Term], str]) -> str:
-    b = VectorSymbol("b", oracle.length)
-    shown = show(criterion(oracle, b, Support("B", b)))
-    return f"{show(oracle)} is any minimiser of {shown} over the b whose support B has φ > 0"
+    b = VectorSymbol(unused_name("b", oracle, *oracle.args, oracle.X.n), oracle.length)
+    B = Support(unused_name("B", oracle, *oracle.args, oracle.X.n), b)
+    shown = show(criterion(oracle, b, B))
+    return f"{show(oracle)} is any minimiser of {shown} over the {show(b)} whose support {show(B)} has φ > 0"
+
+
+def _best_support(oracle: Term, value: Any) -> Any:
+    """Smaller sets come first and win ties, so the fit that wins has no zero on its set."""
+    if (p := value.whole(oracle.length)) > MAX_ORACLE_COLUMNS:
+        raise Undecided(f"the oracle is computed for at most {MAX_ORACLE_COLUMNS} columns")
+    S = SetSymbol(oracle.key, oracle.length)  # no part of the oracle can have this name
+    fit = gram_solve(oracle.X, S, oracle.X.T @ oracle.f / oracle.X.n)
+    is_compatible, cost, best = oracle_phi(oracle, S) > 0, criterion(oracle, fit, S), None
+    held = {part: value(part) for part in (*oracle.args[1:], *oracle.X.shape)}
+    for mask in sorted(product([False, True], repeat=p), key=sum):
+        candidate = value.changed({S: list(mask)})
+        candidate.known |= held
+        if best is None or (
+            candidate.holds(is_compatible) and value.sign(value.add([candidate(cost), -best(cost)])) < 0
+        ):
+            best = candidate
+    return best and best(fit)
 
 
 Oracle = Operator(
-    "Oracle", "name: text, X: matrix n p, f: vector n, lam: scalar -> vector p", meaning=_oracle_meaning
+    "Oracle",
+    "name: text, X: matrix n p, f: vector n, lam: scalar -> vector p",
+    meaning=_oracle_meaning,
+    value=_best_support,
 )
 """One exists: there are finitely many supports, and #S/φ(S)² only falls when S shrinks."""
 

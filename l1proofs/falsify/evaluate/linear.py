@@ -1,0 +1,78 @@
+"""Vectors, sets and norms in numpy. Entries run along the last axis, so a first axis may list outcomes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from l1proofs.falsify.evaluate.floats import snapped
+from l1proofs.trusted.terms import term as core
+from l1proofs.trusted.terms.instance import BUILT_IN, Rule
+from l1proofs.trusted.terms.term import Operator, Term
+from l1proofs.trusted.theories import matrices, sparsity, vectors
+
+
+def _times(matrix: np.ndarray, v: np.ndarray) -> np.ndarray:
+    if matrix.ndim > 2:
+        return np.einsum("...ij,...j->...i", matrix, v)
+    return v @ matrix.T if v.ndim > 1 else snapped(matrix.dot(v), np.abs(matrix).dot(np.abs(v)))
+
+
+def _inner(u: np.ndarray, v: np.ndarray) -> Any:
+    if u.ndim > 1 or v.ndim > 1:
+        return np.einsum("...i,...i->...", u, v)
+    return u.dot(v) if u is v else snapped(u.dot(v), np.abs(u).dot(np.abs(v)))
+
+
+def _smallest_entry(v: np.ndarray) -> Any:
+    sizes = np.abs(v)
+    return np.where(v, sizes, sizes.max(axis=-1, keepdims=True)).min(axis=-1)
+
+
+_OF_PARTS: dict[Operator, Callable[..., Any]] = {
+    core.Sum: lambda u, v: snapped(u + v, np.abs(u) + np.abs(v)),
+    core.Scaled: lambda c, v: c * v if isinstance(c, float) else np.asarray(c)[..., None] * v,
+    core.Image: _times,
+    core.Correlations: lambda X, v: _times(X.swapaxes(-1, -2), v),
+    core.Masked: np.multiply,
+    core.Complement: np.logical_not,
+    vectors.Size: lambda S: S.sum(axis=-1, dtype=float),
+    vectors.UnitVector: lambda j: j.astype(float),
+    vectors.Entrywise: np.multiply,
+    vectors.Inner: _inner,
+    vectors.Norm1: lambda v: np.abs(v).sum(axis=-1),
+    vectors.Norm2: lambda v: _inner(v, v) ** 0.5,
+    vectors.NormInf: lambda v: np.abs(v).max(axis=-1),
+    sparsity.Support: lambda v: v != 0,
+    sparsity.NonZeroCount: lambda v: (v != 0).sum(axis=-1, dtype=float),
+    sparsity.Signs: np.sign,
+    sparsity.SmallestEntry: _smallest_entry,
+    matrices.ColumnNorms: lambda X: np.sqrt((X * X).sum(axis=-2)),
+    matrices.RowMaxima: lambda X: np.abs(X).max(axis=-1),
+}
+
+
+def _from_parts(term: Term, value: Any) -> Any:
+    parts = [value(part) for part in (term.args if term.name is None else term.args[1:])]
+    for part in parts:
+        if type(part) is np.ndarray and part.dtype.hasobject:  # intervals, which go entry by entry
+            return (term.op.value or BUILT_IN[term.op])(term, value)
+    return _OF_PARTS[term.op](*parts)
+
+
+def _has_its_columns(X: Term, rows: Any, value: Any) -> bool:
+    if not value.fits(X, rows):
+        return False
+    if matrices.columns_of(X) == matrices.FREE:
+        return True
+    if X.op is matrices.TwoLevelDesign:
+        wanted = value(X.n) * value.array(matrices.two_level_gram(X, value))
+        return not snapped(rows.T @ rows - wanted, value(X.n) + np.abs(wanted)).any()
+    excess = value.add([(rows * rows).sum(axis=0), -value(X.n)])
+    return not excess.any() if matrices.columns_of(X) == matrices.NORMALISED else excess.max() <= 0
+
+
+RULES: dict[Operator, Rule] = dict.fromkeys(_OF_PARTS, _from_parts)
+ADMITS = dict.fromkeys((matrices.Design, matrices.TwoLevelDesign), _has_its_columns)
