@@ -6,8 +6,10 @@ Monotonicity of probability and the union of finitely many events are rules of t
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from l1proofs.trusted.errors import StatementError
+from l1proofs.trusted.printing.names import unused_name
 from l1proofs.trusted.terms.axioms import Axiom, Condition, Form, any_scalar, any_text, fixed
 from l1proofs.trusted.terms.term import (
     AVERAGE,
@@ -24,6 +26,7 @@ from l1proofs.trusted.terms.term import (
     sqrt,
 )
 from l1proofs.trusted.terms.traversal import require_fixed, walk
+from l1proofs.trusted.theories.laws import is_outcome
 from l1proofs.trusted.theories.matrices import bounded
 from l1proofs.trusted.theories.variables import X, a, c, f, n, p, s, t
 from l1proofs.trusted.theories.vectors import Inner, Norm2, NormInf, has_its_shape
@@ -36,24 +39,34 @@ NOISE_LAWS = {
     "heavy-tailed": "independent Student entries of 3 degrees of freedom, scaled to standard deviation {}",
     # These two are families: a claim holds for every member, and the entries' laws may differ.
     "centred": "independent entries of any laws with mean 0 and standard deviation at most {}",
-    "subgaussian": "independent entries of any laws with E[exp(t·entry)] ≤ exp((t·{})²/2) for all t",
+    "subgaussian": "independent entries of any laws with E[exp({t}·entry)] ≤ exp(({t}·{})²/2) for all {t}",
 }
 SUBGAUSSIAN_LAWS = ("gaussian", "rademacher", "uniform", "subgaussian")
+
+
+def _noise_meaning(eps: Term, show: Callable[[Term], str]) -> str:
+    scale, t = show(eps.scale), show(any_scalar(unused_name("t", eps, eps.scale)))
+    return f"{show(eps)} has " + NOISE_LAWS[law_of(eps)].format(f"({scale})" if " " in scale else scale, t=t)
+
 
 Noise = Operator(
     "Noise",
     f"name: text, n: length, scale: scalar, noise: {'|'.join(NOISE_LAWS)} -> vector n",
-    meaning=lambda eps, show: f"{show(eps)} has " + NOISE_LAWS[law_of(eps)].format(show(eps.scale)),
+    meaning=_noise_meaning,
     chance=SOURCE,
     check=lambda eps: require_fixed("the scale of the noise", eps.scale),
     domain=lambda eps: [eps.scale > 0],
-    admits=has_its_shape,
+    admits=is_outcome,
 )
 """Independent of every other source of chance."""
 
 
 def law_of(noise: Term) -> str:
     return noise.noise.value
+
+
+def _average(term: Term, value: Any) -> Any:
+    return value.average(term)
 
 
 StandardNormal = Operator(
@@ -76,25 +89,28 @@ Probability = Operator(
     "event: statement -> scalar",
     text="Pr({event})",
     tex=r"\Pr\left({event}\right)",
+    meaning="Pr counts the outcomes at which its event is defined and true",
     sign=NONNEGATIVE,
     chance=AVERAGE,
+    value=_average,
 )
-"""The probability that the event is defined and true."""
 Integrable = Operator(
     "Integrable",
     "x: scalar -> scalar",
     text="[{x} is integrable]",
     tex=r"\left[{x} \in L^1\right]",
+    meaning="[· is integrable] is 1 if that is almost surely defined and has a finite mean, and otherwise 0",
     sign=NONNEGATIVE,
     chance=AVERAGE,
+    value=_average,
 )
-"""1 if a random number is almost surely defined and has a finite mean, else 0."""
 Expectation = Operator(
     "Expectation",
     "x: scalar -> scalar",
     text="E[{x}]",
     tex=r"\mathbb{{E}}\left[{x}\right]",
     chance=AVERAGE,
+    value=_average,
     domain=lambda term: [Integrable(term.x) > 0],
 )
 
@@ -110,16 +126,22 @@ def _limit_meaning(limit: Term, show: Callable[[Term], str]) -> str:
     return ""
 
 
+def _converges_meaning(term: Term, show: Callable[[Term], str]) -> str:
+    line = f"{show(term)} is 1 if there is a finite limit as {show(term.index)} → ∞, and otherwise 0"
+    return "; ".join(filter(None, (line, _limit_meaning(term, show))))
+
+
 Converges = Operator(
     "Converges",
     "body: scalar, index: length -> scalar",
-    text="[{body} converges]",
-    tex=r"\left[{body} \text{{ converges}}\right]",
+    text="[{body} converges{index: in unless n}]",
+    tex=r"\left[{body} \text{{ converges}}{index: in unless n}\right]",
+    meaning=_converges_meaning,
     sign=NONNEGATIVE,
     chance=AVERAGE,
+    value=_average,
     check=_require_fixed_body,
 )
-"""1 if the limit exists and is finite, else 0."""
 Limit = Operator(
     "Limit",
     "body: scalar, index: length -> scalar",
@@ -127,6 +149,7 @@ Limit = Operator(
     tex=r"\lim_{{{index} \to \infty}} {body:operand}",
     meaning=_limit_meaning,
     chance=AVERAGE,
+    value=_average,
     check=_require_fixed_body,
     domain=lambda term: [Converges(*term.args) > 0],
 )

@@ -3,43 +3,150 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
+from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.terms.axioms import Axiom
 from l1proofs.trusted.terms.term import SOURCE, Operator, Term
-from l1proofs.trusted.theories.vectors import has_its_shape
 
 ROWS = {"independent": "whose rows are independent", "dependent": "whose rows may depend on each other"}
 
-LawValues = Operator("LawValues", "name: text, n: length, p: length -> outcomes n p", admits=has_its_shape)
+
+def has_independent_rows(weights: Term) -> bool:
+    return weights.rows.value == "independent"
+
+
+def _are_matrices(leaf: Term, matrices: Any, value: Any) -> bool:
+    return (
+        not value.has_shape(matrices, ())
+        and len(matrices) > 0
+        and all(value.fits(leaf, each) for each in matrices)
+    )
+
+
+def _are_odds(leaf: Term, odds: Any, value: Any) -> bool:
+    count, is_table = len(value(leaf.values)), has_independent_rows(leaf)
+    if not value.has_shape(odds, (count, value.whole(leaf.n)) if is_table else (count,)):
+        return False
+    return all(value.sign(x) > 0 for row in (odds if is_table else [odds]) for x in row)
+
+
+def row_chances(weights: Term, value: Any) -> list[list[Any]]:
+    """For each row, the chances that it is that of each of the k matrices."""
+    odds = value(weights)
+    rows = zip(*odds, strict=True) if has_independent_rows(weights) else [odds] * value.whole(weights.n)
+    return [[x / sum(row) for x in row] for row in rows]
+
+
+def _is_outcome(Z: Term, entries: Any, value: Any) -> bool:
+    if not value.fits(Z, entries):
+        return False
+
+    def has_row(matrix: Any, i: int) -> bool:
+        return not any(value.sign(value.add([x, -y])) for x, y in zip(matrix[i], entries[i], strict=True))
+
+    matrices, rows = value(Z.weights.values), range(len(entries))
+    if has_independent_rows(Z.weights):
+        return all(any(has_row(matrix, i) for matrix in matrices) for i in rows)
+    return any(all(has_row(matrix, i) for i in rows) for matrix in matrices)
+
+
+def _outcome(Z: Term, data: Any, value: Any) -> Any:
+    """Its entries, or the position of one of the law's matrices, which stays right when those are rounded."""
+    entries, matrices = value.array(data), value(Z.weights.values)
+    if not value.has_shape(entries, ()):
+        return entries
+    position, denominator = value.ratio(entries)
+    if denominator != 1 or position not in range(len(matrices)):
+        raise StatementError("{} must be a matrix, or the position of one in {}", Z, Z.weights.values)
+    return matrices[position]
+
+
+def _of_each_entry(weights: Term, value: Any, summary: Callable[[Any, Any], Any]) -> list[list[Any]]:
+    """A matrix, from the k values of each entry and their chances."""
+    rows = zip(zip(*value(weights.values), strict=True), row_chances(weights, value), strict=True)
+    return [[summary(entry, chances) for entry in zip(*row, strict=True)] for row, chances in rows]
+
+
+def _mean(entry: Any, chances: Any, value: Any) -> Any:
+    return value.add([x * chance for x, chance in zip(entry, chances, strict=True)])
+
+
+def means(weights: Term, value: Any) -> list[list[Any]]:
+    return _of_each_entry(weights, value, lambda entry, chances: _mean(entry, chances, value))
+
+
+def _centred(term: Term, value: Any) -> Any:
+    rows = zip(value(term.Z), means(term.Z.weights, value), strict=True)
+    return [[value.add([x, -mean]) for x, mean in zip(*pair, strict=True)] for pair in rows]
+
+
+def _distances(entry: Any, chances: Any, value: Any) -> list[Any]:
+    mean = _mean(entry, chances, value)
+    return [value.magnitude(value.add([x, -mean])) for x in entry]
+
+
+def _envelope(term: Term, value: Any) -> Any:
+    return _of_each_entry(term.weights, value, lambda *law: value.maximum(_distances(*law, value)))
+
+
+def _deviation(term: Term, value: Any) -> Any:
+    def deviation(entry: Any, chances: Any) -> Any:
+        return value.sqrt(_mean([d * d for d in _distances(entry, chances, value)], chances, value))
+
+    return _of_each_entry(term.weights, value, deviation)
+
+
+LawValues = Operator("LawValues", "name: text, n: length, p: length -> outcomes n p", admits=_are_matrices)
 """On an instance, the k matrices whose rows a random matrix can take."""
 LawWeights = Operator(
     "LawWeights",
     "name: text, values: LawValues n p, rows: independent|dependent -> odds n p",
-    admits=has_its_shape,
+    admits=_are_odds,
 )
 """On an instance, the odds of the k matrices: k numbers, or k rows of n if each row chooses by itself."""
+
+
+def _law(term: Term, spelling: str, show: Callable[[Term], str]) -> str:
+    """The names Z, env(Z) and sd(Z) show that these share a law. With other names it must be said."""
+    stem, weights = str(term.weights.name).removesuffix(".weights"), term.weights
+    usual = (spelling.format(stem), f"{stem}.weights", f"{stem}.values")
+    is_usual = (term.name, weights.name, weights.values.name) == usual
+    return "" if is_usual else f"; the law is {show(weights)}, on the outcomes {show(weights.values)}"
 
 
 def _meaning(Z: Term, show: Callable[[Term], str]) -> str:
     return (
         f"{show(Z)} is any random matrix with {show(Z.n)} rows, {show(Z.p)} columns and finitely many outcomes,"
-        f" {ROWS[Z.weights.rows.value]}; it is independent of all other random terms"
+        f" {ROWS[Z.weights.rows.value]}; it is independent of all other random terms{_law(Z, '{}', show)}"
     )
 
 
+def _holds(spelling: str, words: str) -> Callable[[Term, Callable[[Term], str]], str]:
+    return lambda term, show: f"{show(term)} holds {words}{_law(term, spelling, show)}"
+
+
 _OF_LAW = "name: text, weights: LawWeights n p -> matrix n p"
-RandomMatrix = Operator("RandomMatrix", _OF_LAW, meaning=_meaning, chance=SOURCE, admits=has_its_shape)
+RandomMatrix = Operator(
+    "RandomMatrix", _OF_LAW, meaning=_meaning, chance=SOURCE, admits=_is_outcome, read=_outcome
+)
 Centred = Operator(
     "Centred",
     "Z: RandomMatrix n p -> matrix n p",
     text="({Z} - E{Z})",
     tex=r"\left({Z} - \mathbb{{E}}{Z}\right)",
     meaning="E{Z} is the matrix of the entries' means",
+    value=_centred,
 )
 Envelope = Operator(
-    "Envelope", _OF_LAW, meaning="{self} holds the least bound on each entry's distance from its mean"
+    "Envelope",
+    _OF_LAW,
+    meaning=_holds("env({})", "the least bound on each entry's distance from its mean"),
+    value=_envelope,
 )
-Deviation = Operator("Deviation", _OF_LAW, meaning="{self} holds the standard deviation of each entry")
+Deviation = Operator(
+    "Deviation", _OF_LAW, meaning=_holds("sd({})", "the standard deviation of each entry"), value=_deviation
+)
 
 OPERATORS = (LawValues, LawWeights, RandomMatrix, Centred, Envelope, Deviation)
 AXIOMS: tuple[Axiom, ...] = ()

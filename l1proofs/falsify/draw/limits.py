@@ -5,34 +5,36 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
-from l1proofs.models.instance import FloatInstance
-from l1proofs.models.limits import two_level_gram
-from l1proofs.models.register import draws, family
-from l1proofs.terms.limits import Limit, TwoLevelDesign
-from l1proofs.terms.nodes import find, is_plain_symbol, is_random, leaves
-from l1proofs.terms.vectors import Design, VectorSymbol
+from l1proofs.falsify.draw.draw import Draw, DrawRules, Family
+from l1proofs.falsify.evaluate.instance import FloatInstance
+from l1proofs.language.statements import is_strict, ordered
+from l1proofs.trusted.terms.symbols import Symbol, kinds_of, signs_of
+from l1proofs.trusted.terms.term import Pow, Term
+from l1proofs.trusted.terms.traversal import find, leaves
+from l1proofs.trusted.theories.chance import Limit
+from l1proofs.trusted.theories.matrices import Design, TwoLevelDesign, two_level_gram
+from l1proofs.trusted.theories.vectors import VectorSymbol
 
 TRIES_PER_LEAF = 40
 RESTARTS = 30
 MAX_CONDITION = 2.5
-EXPONENT_ROOM = sp.Rational(1, 4)
+EXPONENT_ROOM = Fraction(1, 4)
 
 
-def _with_gram(X: TwoLevelDesign, value: Any) -> np.ndarray:
+def _with_gram(X: Term, value: Any) -> np.ndarray:
     n, p = value.whole(X.n), value.whole(X.p)
     if n < p:
         raise np.linalg.LinAlgError("too few rows")
     return np.eye(n, p) @ np.linalg.cholesky(two_level_gram(X, value)).T * math.sqrt(n)
 
 
-@draws(TwoLevelDesign)
-def _any_two_level_design(X: TwoLevelDesign, draw: Any) -> np.ndarray:
-    value = FloatInstance({leaf: draw.value(leaf) for leaf in leaves(*X.parts[1:])})
+def _any_two_level_design(X: Term, draw: Draw) -> np.ndarray:
+    value = FloatInstance({leaf: draw.value(leaf) for leaf in leaves(*X.args[1:])})
     try:
         return _with_gram(X, value)
     except np.linalg.LinAlgError:
@@ -46,28 +48,28 @@ def _well_conditioned(n: int, p: int, rng: np.random.Generator) -> np.ndarray:
     return X / np.sqrt((X * X).mean(axis=0))
 
 
-def _options(leaf: Any, value: FloatInstance, rng: np.random.Generator, rows: set[Any]) -> Iterator[Any]:
+def _options(leaf: Term, value: FloatInstance, rng: np.random.Generator, rows: set[Term]) -> Iterator[Any]:
     """The values to try for a leaf, in random order."""
-    if isinstance(leaf, TwoLevelDesign):
+    if leaf.op is TwoLevelDesign:
         with suppress(np.linalg.LinAlgError):
             yield _with_gram(leaf, value)
-    elif isinstance(leaf, Design):
+    elif leaf.op is Design:
         yield _well_conditioned(value.whole(leaf.n), value.whole(leaf.p), rng)
-    elif isinstance(leaf, VectorSymbol):
+    elif leaf.op is VectorSymbol:
         yield from rng.choice([-2.0, -1.0, 0.0, 0.0, 1.0, 2.0], (TRIES_PER_LEAF, value.whole(leaf.length)))
     else:
-        if leaf.is_integer:
+        if "integer" in kinds_of(leaf):
             grid = np.arange(3.0, 9) if leaf in rows else np.array([1.0, 2, 2, 3, 3, 4, 4, 4, 5, 6])
         else:
-            grid = np.arange(1, 13) / 4 if leaf.is_nonnegative else np.arange(-99, 100) / 100
+            grid = np.arange(1, 13) / 4 if -1 not in signs_of(leaf) else np.arange(-99, 100) / 100
         yield from dict.fromkeys(rng.permutation(grid)[:TRIES_PER_LEAF].tolist())
 
 
 def _attempt(
-    order: list[Any], checks: dict[Any, list[Any]], rng: np.random.Generator
-) -> dict[Any, Any] | None:
+    order: list[Term], checks: dict[Term, list[Term]], rng: np.random.Generator
+) -> dict[Term, Any] | None:
     """Draw each leaf in turn until the hypotheses that it completes hold."""
-    rows = {leaf.n for leaf in order if isinstance(leaf, Design)}
+    rows = {leaf.n for leaf in order if leaf.op in (Design, TwoLevelDesign)}
     value = FloatInstance({})
     for leaf in order:
         for option in _options(leaf, value, rng, rows):
@@ -82,24 +84,20 @@ def _attempt(
     return value.data
 
 
-def _with_room(hypothesis: sp.Basic, exponents: set[Any]) -> sp.Basic:
+def _with_room(hypothesis: Term, exponents: set[Term]) -> Term:
     """If two exponents of n are close, the larger power does not prevail at any n within reach."""
-    if isinstance(hypothesis, sp.Lt | sp.Gt) and exponents.intersection(leaves(hypothesis)):
-        return sp.Le(hypothesis.lts + EXPONENT_ROOM, hypothesis.gts, evaluate=False)
+    if is_strict(hypothesis) and exponents.intersection(leaves(hypothesis)):
+        small, large = ordered(hypothesis)
+        return small + EXPONENT_ROOM <= large
     return hypothesis
 
 
-@family(Limit, weight=1e9)
-def _moderate_instance(draw: Any) -> None:
+def _moderate_instance(draw: Draw) -> None:
     judgement = draw.judgement
-    order = [
-        leaf
-        for leaf in leaves(*judgement.given, judgement.goal)
-        if is_plain_symbol(leaf) or (isinstance(leaf, Design | VectorSymbol) and not is_random(leaf))
-    ]
-    checks: dict[Any, list[Any]] = {leaf: [] for leaf in order}
+    order = find((Symbol, Design, TwoLevelDesign, VectorSymbol), *judgement.given, judgement.goal)
+    checks: dict[Term, list[Term]] = {leaf: [] for leaf in order}
     indices = {limit.index for limit in draw.find(Limit)}
-    exponents = set(leaves(*(power.exp for power in draw.find(sp.Pow) if power.base in indices)))
+    exponents = set(leaves(*(power.exponent for power in draw.find(Pow) if power.base in indices)))
     for hypothesis in judgement.given:
         needed = leaves(hypothesis)
         if needed and set(needed) <= set(order) and not find(Limit, hypothesis):
@@ -110,3 +108,8 @@ def _moderate_instance(draw: Any) -> None:
             for leaf, entries in data.items():
                 draw[leaf] = entries
             return
+
+
+RULES = DrawRules(
+    draws={TwoLevelDesign: _any_two_level_design}, families=[Family(_moderate_instance, Limit, 1e9)]
+)
