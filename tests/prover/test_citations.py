@@ -5,19 +5,25 @@ import sympy as sp
 
 import l1proofs as lp
 from l1proofs import Claim, Limit, Probability, StatementError, norm2
-from l1proofs.kernel.judgements import specialised
-from l1proofs.search.facts import Lemma
-from l1proofs.search.prover import find_proof
-from l1proofs.terms.vectors import Design
+from l1proofs.language.operands import Operand
+from l1proofs.language.translation import to_term
+from l1proofs.prover.facts.sources import Lemma
+from l1proofs.prover.proofs import assume, find_proof
+from l1proofs.trusted.kernel.judgements import specialised
+from l1proofs.trusted.terms.term import ONE, Le
+from l1proofs.trusted.terms.traversal import walk
+from l1proofs.trusted.theories.matrices import Design
 
 m = lp.LinearModel()
 x, y = sp.symbols("x y", real=True)
+a, t = sp.symbols("a t", positive=True)
 Z = m.standard_normal("Z")
 
 
 def follows(goal, lemma, replacements, given=()):
-    cited = Lemma("lemma", find_proof(lemma.judgement, None).theorem, replacements)
-    return find_proof(Claim("goal", goal, given).judgement, [cited]).theorem is not None
+    theorem = assume(lemma.judgement, "lemma") if lemma.cited else find_proof(lemma.judgement, None).theorem
+    cited = Lemma("lemma", theorem, lemma.at(replacements).replacements)
+    return find_proof(Claim("goal", goal, given).judgement, [cited], use_z3=False).theorem is not None
 
 
 def test_a_symbols_sign_must_be_shown_of_its_replacement():
@@ -59,23 +65,55 @@ def test_a_general_design_cannot_stand_for_a_special_one():
     orthogonal, v = m.with_correlations(0, 0).X, m.vector("v")
     lemma = Claim("lemma", sp.Eq(norm2(orthogonal @ v) ** 2, m.n * norm2(v) ** 2), cited="Pythagoras")
     with pytest.raises(StatementError, match="cannot be put"):
-        lemma.at({orthogonal: Design("D", m.n, m.p, "normalised")})
+        lemma.at({orthogonal: Operand(Design("D", to_term(m.n), to_term(m.p), "normalised"))})
 
 
 def test_sympy_decides_no_relation_for_the_kernel():
-    assert specialised(x <= 2, {x: sp.S.One}).has(sp.Le(1, 2, evaluate=False))
+    assert Le(1, 2) in walk(specialised(to_term(x <= 2), {to_term(x): ONE}))
 
 
-def test_a_logarithm_whose_sign_sympy_mistakes_is_refused():
+def test_a_logarithm_whose_sign_sympy_mistakes_proves_nothing_false():
     tiny = sp.Rational(1, 10**30)
     positive = sp.log(1 + tiny) - tiny / 10  # sympy 1.14 takes it for negative
-    with pytest.raises(StatementError, match="too near 0"):
-        Claim("lemma", x * y <= 0, [x <= 0, y >= 0]).at({x: positive})
-    with pytest.raises(StatementError, match="too near 0"):
-        Claim("lemma", sp.Abs(sp.log(1 + x) - x / 10) >= y, [y <= 0, x > 0]).at({x: tiny})
-    with pytest.raises(StatementError, match="too near 0"):
-        lp.fact("exp_taylor", sp.Pow(positive**2, sp.S.Half, evaluate=False), 3)
-    lp.fact("exp_taylor", sp.log(2), 3)
+    product = Claim("lemma", x * y <= 0, [x <= 0, y >= 0])
+    assert not follows(sp.Le(positive * y, 0, evaluate=False), product, {x: positive}, [y >= 0])
+    size = Claim("lemma", sp.Abs(sp.log(1 + x) - x / 10) >= y, [y <= 0, x > 0])
+    assert not follows(sp.Ge(-positive, y, evaluate=False), size, {x: tiny}, [y <= 0])
+    taylor = lp.fact("exp_taylor", sp.Pow(positive**2, sp.S.Half, evaluate=False), 3)
+    assert find_proof(Claim("goal", y <= 0).judgement, [taylor]).theorem is None
+
+
+@pytest.mark.parametrize(
+    "side, replacement",
+    [
+        (sp.sqrt(x), t**2),
+        (sp.exp(x**2), sp.sqrt(2)),
+        (sp.exp(x), sp.log(t)),
+        (sp.exp(x), 1 - sp.log(t)),
+        (sp.exp(-(x**2) / 2), sp.sqrt(2 * sp.log(2 * m.p / m.delta))),
+        (sp.exp(m.n * x**2), t / sp.sqrt(m.n)),
+        (a**x, 2),
+        (a**x, 25),
+        (a**x, sp.Rational(-3, 2)),
+        (x**a, sp.E),
+        (sp.log(x), sp.exp(t)),
+        (sp.log(x), sp.Rational(1, 2)),
+        (sp.log(1 + x**2), sp.sqrt(t)),
+        (Probability(Z > x**2), sp.sqrt(t)),
+        (Probability(Z > sp.exp(x)), sp.log(t)),
+    ],
+    ids=str,
+)
+def test_a_citation_meets_the_goal_as_sympy_writes_it(side, replacement):
+    lemma, typed = Claim("lemma", side <= y, cited="a test"), side.subs(x, replacement)
+    assert follows(typed <= y, lemma, {x: replacement})
+    assert not follows(typed < y, lemma, {x: replacement})
+
+
+def test_a_lemma_about_another_symbol_of_the_same_name_is_refused():
+    other = sp.Symbol("x", positive=True)
+    with pytest.raises(StatementError, match="two different symbols are named 'x'"):
+        follows(x + 1 / x >= 2, Claim("lemma", other + 1 / other >= 2), {})
 
 
 def test_a_float_that_underflows_is_not_zero():

@@ -60,6 +60,7 @@ def test_a_true_goal_gets_a_certificate_of_that_goal(goal, given):
 def test_a_counterexample_holds_on_substitution(goal, given):
     verdict = lp.prove(goal, given)
     assert verdict.status == "refuted" and verdict.certificate is None
+    assert lp.verify(verdict.counterexample_certificate.to_json()).refuted_goal == goal
     point = verdict.counterexample
     assert all(hypothesis.subs(point) is sp.true for hypothesis in given) and goal.subs(point) is sp.false
     assert all(value.is_integer for symbol, value in point.items() if symbol.is_integer)
@@ -95,11 +96,33 @@ def test_unknown_says_why(goal, given, words):
 
 
 def test_a_proof_on_z3s_word_is_marked(monkeypatch):
-    monkeypatch.setattr("l1proofs.search.refuter.Refuter._moves", lambda *_: [])
+    monkeypatch.setattr("l1proofs.prover.arithmetic.refuter.Refuter._moves", lambda *_: [])
     goal = x**2 + y**2 + z**2 >= x * y + y * z + z * x
     verdict = lp.prove(goal)
     assert (str(verdict), verdict.certified) == ("proved (by z3)", False)
     assert lp.prove(goal, use_z3=False).status == "unknown"
+
+
+def test_a_counterexample_is_simple():
+    assert lp.prove(x**2 >= x, given=[x > 0]).counterexample == {x: Rational(1, 2)}
+
+
+@pytest.mark.parametrize(
+    "goal, given, status", [(a > 0, [], "proved"), (x > 0, [a < 0], "vacuous"), (x > 0, [a > 0], "refuted")]
+)
+def test_a_verdict_that_sympy_could_have_changed_says_so(goal, given, status):
+    verdict = lp.prove(goal, given)
+    assert verdict.status == status and not verdict.certified and "sympy folded" in str(verdict)
+    assert verdict.certificate or verdict.counterexample_certificate
+
+
+def test_a_hypothesis_folded_to_true_leaves_a_proof_certified():
+    assert lp.prove(x * y <= x**2 + y**2, [a > 0]).certified
+
+
+def test_a_huge_power_is_unknown():
+    m = lp.LinearModel()
+    assert lp.prove((x + y + z + a + m.lam) ** 150 >= x, seconds=0.2).status == "unknown"
 
 
 def test_a_search_stops_at_its_budget():

@@ -59,7 +59,7 @@ class BestConstant:
     certificate: ProofCertificate | None = None
     """Of the goal at the value; if that is not `attained`, of the goal for the constants just above it."""
     reason: str = ""
-    facts: tuple[Atom, ...] = ()
+    facts: tuple[str, ...] = ()
     """The facts that the value is best for. Only an instance shows that it is best for the lasso."""
     attained: bool = False
     below: sp.Expr | None = None
@@ -150,8 +150,8 @@ class _ConstantSearch:
         for term in walk(*self.judgement.terms):
             if is_transcendental(term) and not unknowns(term):
                 raise Undetermined(
-                    f"the constant is found as an algebraic number, so it cannot depend on {self.statement.sympy(term)}:"
-                    " put a symbol in its place, and list that in `parameters`"
+                    "the constant is found as an algebraic number, so it cannot depend on"
+                    f" {self.statement.sympy(term)}: put a symbol in its place, and list that in `parameters`"
                 )
         try:
             if parameters:
@@ -211,7 +211,7 @@ class _ConstantSearch:
         return best
 
     @property
-    def _facts(self) -> tuple[Atom, ...]:
+    def _facts(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(source.name for source in self.obligation.tried))
 
     def _at(self, value: sp.Expr) -> Judgement:
@@ -223,7 +223,7 @@ class _ConstantSearch:
 
     def _proof(self, judgement: Judgement) -> ProofCertificate | None:
         theorem = find_proof(judgement, self.using, seconds=self.budget.remaining(), use_z3=False).theorem
-        return theorem and ProofCertificate(theorem, self.statement.lengths)
+        return ProofCertificate(theorem, self.statement.lengths) if theorem else None
 
     def _counter_model(self, value: sp.Expr, *where: Term) -> Callable[[], Any]:
         """For a scalar goal it is found and rechecked at once: the normal form knows little of exp."""
