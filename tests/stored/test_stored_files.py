@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
+import sympy as sp
 
 import l1proofs as lp
 from l1proofs.report.findings import findings_as_markdown
@@ -18,6 +19,9 @@ MORE_CERTIFICATES = json.loads(lzma.decompress((HERE / "certificates-v1-more.jso
 RESULTS = json.loads((HERE / "results-v1.json").read_bytes())
 OUTPUTS = json.loads((HERE / "scripts-v1" / "outputs.json").read_bytes())
 
+# Sympy applied these laws unseen when it built a fact, as in exp(−log x) = 1/x. Now a proof must cite them.
+ONCE_UNSEEN = {"thesis.2.26": ["exp_log", "exp_tangent"], "literature.tail-maximum": ["exp_tangent"]}
+
 COMMUTATIVE = ("add", "mul", "max", "min", "and", "or")
 SIDES = re.compile(r"the left side is (\S+) and the right side is (\S+)")
 
@@ -29,6 +33,8 @@ def canonical(tree, symbols):
     tag, *parts = tree
     if tag == "symbol":
         return canonical(symbols[parts[0]], symbols)
+    if tag == "real":  # an even number may or may not be called an integer too
+        return [tag, parts[0], sp.Symbol("x", **parts[1]).assumptions0]
     parts = [canonical(part, symbols) for part in parts]
     if tag in COMMUTATIVE:
         parts.sort(key=lambda part: json.dumps(part, sort_keys=True))
@@ -56,7 +62,7 @@ def output_of(script, capsys):
 def test_a_version_1_certificate_verifies(id):
     stored = CERTIFICATES[id]
     theorem = lp.verify(json.dumps(stored["certificate"]))
-    assert list(theorem.axioms) == stored["axioms"]
+    assert list(theorem.axioms) == sorted(stored["axioms"] + ONCE_UNSEEN.get(id, []))
     assert not theorem.assumptions
     assert proved_by(theorem) == statement_of(STATEMENTS[id]["trees"])
 
@@ -96,7 +102,10 @@ def test_a_saved_counterexample_script_runs(capsys):
 @pytest.mark.parametrize("script", [name for name in OUTPUTS if name != "chance-sampled"])
 def test_a_version_1_script_refutes_its_claim(script, capsys):
     output = output_of(script, capsys)
-    if sides := SIDES.fullmatch(OUTPUTS[script][-1]):
+    if script == "expectation-subgaussian":  # its seed may now pick another member of the family
+        ((left, right),) = SIDES.findall(output)
+        assert float(left) < float(right) == 2
+    elif sides := SIDES.fullmatch(OUTPUTS[script][-1]):
         assert SIDES.findall(output) == [sides.groups()]
     else:  # a frequency, whose count depends on how a release draws the noise
         assert "fresh draws fail" in output
