@@ -17,22 +17,22 @@ from l1proofs.language.operands import build
 from l1proofs.language.typed import Typed
 from l1proofs.language.typed import typed as Judgement  # noqa: N812
 from l1proofs.trusted.terms.traversal import find
-from l1proofs.trusted.theories.chance import Noise, law_of
+from l1proofs.trusted.theories import chance
 from l1proofs.trusted.theories.table import OPERATORS
 
 __all__ = ["Judgement", "recheck"]
 
 FAMILIES = ("centred", "subgaussian")
-SEEDS = 200
-MORE_DRAWS = (1, 4)
+SEEDS = 112
 
 
 def recheck(
     claim: Typed, values: Mapping[Any, Any], seed: int = 0, draws: int | None = None
 ) -> Counterexample | None:
     """Version 1 took a family's member and the draws from other hashes, so it may take several tries."""
-    has_family = any(law_of(noise) in FAMILIES for noise in find(Noise, *claim.judgement.terms))
-    counts = [draws * factor for factor in MORE_DRAWS] if draws else [None]
+    has_family = any(chance.law_of(eps) in FAMILIES for eps in find(chance.Noise, *claim.judgement.terms))
+    # With no count, a pilot run in floats passes quickly over the members that are of no use.
+    counts = [*([None] if has_family or not draws else []), *([draws, 4 * draws] if draws else [])]
     for count, offset in product(counts, range(SEEDS if has_family else 1)):
         if found := witness.recheck(claim.judgement, values, seed + offset, count):
             return replace(found, lengths=claim.lengths)

@@ -10,12 +10,12 @@ import numpy as np
 
 from l1proofs.falsify.evaluate.instance import FloatInstance
 from l1proofs.falsify.evaluate.intervals import ends
-from l1proofs.falsify.evaluate.laws import may_be_any_vector
 from l1proofs.language.statements import ordered
 from l1proofs.trusted.terms.signatures import SCALAR, SET
 from l1proofs.trusted.terms.symbols import Symbol, signs_of, words
 from l1proofs.trusted.terms.term import POSITIVE, Term
 from l1proofs.trusted.theories.chance import Noise
+from l1proofs.trusted.theories.laws import may_be_any_vector
 from l1proofs.trusted.theories.matrices import FREE, Design, columns_of
 from l1proofs.trusted.theories.vectors import VectorSymbol
 

@@ -10,10 +10,10 @@ import numpy as np
 from l1proofs.falsify.draw.designs import planted
 from l1proofs.falsify.draw.draw import Draw, DrawRules, Family
 from l1proofs.falsify.draw.scalars import DESIGNS, length_of, magnitude
-from l1proofs.falsify.evaluate.laws import may_be_any_vector
 from l1proofs.trusted.terms.term import Term
 from l1proofs.trusted.theories.chance import Expectation, Noise, Probability
 from l1proofs.trusted.theories.lasso import LassoSolution
+from l1proofs.trusted.theories.laws import may_be_any_vector
 from l1proofs.trusted.theories.sparsity import Support
 from l1proofs.trusted.theories.vectors import Coordinate, SetSymbol, VectorSymbol
 

@@ -8,10 +8,11 @@ is refuted if exact arithmetic confirms it, and otherwise stays unresolved, whic
 from __future__ import annotations
 
 from l1proofs.falsify.draw.draw import Draw
-from l1proofs.falsify.evaluate.averages import SIMULATION, Simulation
+from l1proofs.falsify.evaluate.instance import FloatInstance
 from l1proofs.language.statements import conjuncts, is_relation
 from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.kernel.judgements import Judgement
+from l1proofs.trusted.recheck.averages import SIMULATION
 from l1proofs.trusted.recheck.outcomes import sources
 from l1proofs.trusted.terms.term import ACCEPTED_SIGNS, And, Implies, Not, Term, both
 from l1proofs.trusted.terms.traversal import averages
@@ -29,7 +30,7 @@ def pointwise(judgement: Judgement) -> Judgement:
     return Judgement(Probability(failure) <= 1 - judgement.probability, fixed)
 
 
-def _agrees(statement: Term, value: Simulation, negated: bool = False) -> bool:
+def _agrees(statement: Term, value: FloatInstance, negated: bool = False) -> bool:
     """Whether the enclosures allow the statement. A strict relation must hold throughout them."""
     if statement.op is Not:
         return _agrees(statement.args[0], value, not negated)
@@ -46,8 +47,8 @@ def _agrees(statement: Term, value: Simulation, negated: bool = False) -> bool:
     return all(parts) if (statement.op is And) != negated else any(parts)
 
 
-def simulation(draw: Draw) -> Simulation:
-    value = Simulation(draw.value.data, draw.value.seed)
+def simulation(draw: Draw) -> FloatInstance:
+    value = FloatInstance(draw.value.data, draw.value.seed)
     # An average that was found while the draw was still moving may be out of date.
     value.known = {
         term: known for term, known in draw.value.known.items() if term.is_leaf or not averages(term)
@@ -55,7 +56,7 @@ def simulation(draw: Draw) -> Simulation:
     return value
 
 
-def disagreements(draw: Draw, value: Simulation) -> tuple[list[Term], Simulation]:
+def disagreements(draw: Draw, value: FloatInstance) -> tuple[list[Term], FloatInstance]:
     """The parts of the goal that fail. An estimate that disagrees gets a second, larger sample."""
     failing = [part for part in conjuncts(draw.judgement.goal) if not _agrees(part, value)]
     if failing and SIMULATION in value.methods:

@@ -19,7 +19,7 @@ from l1proofs.trusted.theories.table import OPERATORS
 
 _RENAMED = {"real": "Symbol", "<=": "Le", "<": "Lt", ">=": "Ge", ">": "Gt", "=": "Eq", "!=": "Ne"}
 _RENAMED |= {"true": "Truth", "false": "Falsehood"}
-NAMES = {op: _RENAMED.get(tag, tag[0].upper() + tag[1:]) for tag, op in OPERATORS.items()}
+NAMES = {op: _RENAMED.get(tag, tag[0].upper() + tag[1:].replace(" ", "_")) for tag, op in OPERATORS.items()}
 """Each operator's name in scripts. Like its tag, it never changes."""
 RESERVED = {*NAMES.values(), "Fraction", "Judgement", "literal", "recheck", "sqrt"}
 RESERVED |= {"claim", "values", "found", "print"}

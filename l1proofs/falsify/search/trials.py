@@ -11,7 +11,6 @@ import numpy as np
 
 from l1proofs.falsify.draw.draw import Draw, InstanceMaker, Unmet
 from l1proofs.falsify.draw.table import RULES
-from l1proofs.falsify.evaluate.averages import Simulation
 from l1proofs.falsify.evaluate.instance import FloatInstance
 from l1proofs.falsify.search.estimates import disagreements, pointwise, simulation
 from l1proofs.falsify.search.found import Counterexample, confirmed
@@ -136,7 +135,7 @@ class _Run:
         self.methods |= value.methods
         self.result.record(value.sides(goal, kindly=self.is_estimated))  # sampling error is not tightness
 
-    def _estimated(self, draw: Draw, value: Simulation) -> tuple[list[Term], float]:
+    def _estimated(self, draw: Draw, value: FloatInstance) -> tuple[list[Term], float]:
         for hypothesis in self.judgement.given:
             if not value.holds(hypothesis):
                 raise Unmet(hypothesis)
