@@ -11,13 +11,14 @@ from scipy import stats
 
 import l1proofs as lp
 from l1proofs import Claim, Expectation, Limit, Probability, entrywise, inner, moment, norm2, norm_inf
-from l1proofs.models import laws
-from l1proofs.models.exact import ExactInstance
-from l1proofs.models.expectations import clopper_pearson
-from l1proofs.models.instance import FloatInstance
-from l1proofs.models.numbers import rational_ends
-from l1proofs.terms.evaluation import Undecided
-from l1proofs.terms.intervals import ends
+from l1proofs.falsify.evaluate.instance import FloatInstance
+from l1proofs.falsify.evaluate.intervals import ends
+from l1proofs.falsify.evaluate.laws import standard_draws
+from l1proofs.falsify.evaluate.proposals import exact_instance
+from l1proofs.language.translation import to_term
+from l1proofs.trusted.errors import Undecided
+from l1proofs.trusted.exact.numbers import rational_ends
+from l1proofs.trusted.theories import laws
 
 X = np.array([[1, 2], [-1, 1], [3, 0]])
 BETA, SIGMA = np.array([1, -2]), 2
@@ -32,13 +33,18 @@ def setting(noise="gaussian"):
     return m, {m.n: 3, m.p: 2, m.X: X, m.beta0: BETA, m.sigma: SIGMA}
 
 
+def on(instance, data, term):
+    value = instance({to_term(leaf): np.array(entries).tolist() for leaf, entries in data.items()})
+    return value.holds(to_term(term)) if to_term(term).sort == "statement" else value(to_term(term))
+
+
 def exact_ends(term, data):
-    return tuple(Fraction(int(end.p), int(end.q)) for end in rational_ends(ExactInstance(data)(term)))
+    return tuple(Fraction(int(end.p), int(end.q)) for end in rational_ends(on(exact_instance, data, term)))
 
 
 def exact(term, data):
     low, high = exact_ends(term, data)
-    assert low == high and FloatInstance(data)(term) == pytest.approx(float(low))
+    assert low == high and on(FloatInstance, data, term) == pytest.approx(float(low))
     return low
 
 
@@ -98,27 +104,22 @@ def test_gaussian_tails_and_exponential_moments():
 def test_a_sampled_probability_is_enclosed():
     m, data = setting()
     chance, expected = Probability(norm2(m.eps) ** 2 > 10), stats.chi2.sf(10 / SIGMA**2, 3)
-    for low, high in (exact_ends(chance, data), ends(FloatInstance(data)(chance))):
+    for low, high in (exact_ends(chance, data), ends(on(FloatInstance, data, chance))):
         assert low < expected < high < low + 0.35
 
 
 def test_a_sampled_mean_has_no_exact_value():
     m, data = setting()
     mean = Expectation(norm2(m.eps))
-    low, high = ends(FloatInstance(data)(mean))
+    low, high = ends(on(FloatInstance, data, mean))
     assert low < SIGMA * stats.chi.mean(3) < high < 1.1 * low
     with pytest.raises(Undecided):
-        ExactInstance(data)(mean)
-
-
-def test_clopper_pearson_ends_have_the_stated_tail():
-    low, high = clopper_pearson(30, 32, 200, 1e-6)
-    assert [stats.binom.sf(29, 200, low), stats.binom.cdf(32, 200, high)] == pytest.approx([1e-6] * 2)
+        on(exact_instance, data, mean)
 
 
 @pytest.mark.parametrize("law", laws.MEMBERS["centred"], ids=lambda law: law.name)
 def test_each_law_is_centred_with_variance_one(law):
-    draws = law.draw(np.random.default_rng(0), 200_000)
+    draws = standard_draws(law, np.random.default_rng(0), 200_000)
     assert abs(draws.mean()) < 0.01 and draws.var() == pytest.approx(1, abs=0.1)
     if law.values:
         assert [sum(c * v**k for v, c in zip(law.values, law.chances, strict=True)) for k in range(3)] == [
@@ -154,7 +155,7 @@ def test_random_matrices(rows):
 def test_a_contraction_keeps_zero_and_distances(after, contracts):
     m, _ = setting()
     F, G = m.matrix("F"), m.matrix("G")
-    assert ExactInstance({m.n: 1, m.p: 2, F: [[1, 3]], G: after}).holds(m.contracts(G, F, 1)) == contracts
+    assert on(exact_instance, {m.n: 1, m.p: 2, F: [[1, 3]], G: after}, m.contracts(G, F, 1)) == contracts
 
 
 def test_a_limit_is_the_law_with_many_rows():
@@ -164,7 +165,7 @@ def test_a_limit_is_the_law_with_many_rows():
     inverse = np.linalg.inv(X.T @ X / 3)
     # With no zero coefficient, the penalty shifts the normal limit by Σ⁻¹·sign(β⁰)/2.
     expected = stats.norm.cdf(0, -(inverse @ np.sign(BETA))[1] / 2, SIGMA * inverse[1, 1] ** 0.5)
-    low, high = ends(FloatInstance(data | {v: [0, 1]})(Limit(Probability(error <= 0), m.n)))
+    low, high = ends(on(FloatInstance, data | {v: [0, 1]}, Limit(Probability(error <= 0), m.n)))
     assert low < expected < high < 0.5
 
 
@@ -175,7 +176,7 @@ def test_the_path_event_agrees_with_the_solver():
         noise = 4 * rng.standard_normal(3)
         path = lp.lasso_path(X, X @ BETA + noise, np.geomspace(100, 1e-3, 400), tol=1e-13).coef
         for j in (0, 1):
-            found = FloatInstance(data | {m.eps: noise, S: [j]}).holds(m.on_path(S))
+            found = on(FloatInstance, data | {m.eps: noise, S: [j]}, m.on_path(S))
             assert found == ((path[j] != 0) & (path[1 - j] == 0)).any()
             seen.add(found)
     assert seen == {True, False}

@@ -1,13 +1,15 @@
 """The oracle of the misspecified model, against a search over supports in numpy."""
 
+from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
 import pytest
 
 import l1proofs as lp
-from l1proofs.models.exact import ExactInstance
-from l1proofs.models.instance import FloatInstance
+from l1proofs.falsify.evaluate.instance import FloatInstance
+from l1proofs.falsify.evaluate.proposals import exact_instance
+from l1proofs.language.translation import to_term
 
 m = lp.MisspecifiedModel()
 
@@ -26,8 +28,15 @@ def test_the_oracle_trades_fit_for_sparsity():
     X = np.array([[1.0, 1, 1], [1, -1, 1], [1, 1, -1], [-1, 1, 1], [1, 1, 1]])
     f, sizes = np.array([7.0, 3, 6, -2, 8]), []
     for lam in (1 / 16, 1 / 2, 1, 4):
-        data, expected = {m.n: 5, m.p: 3, m.X: X, m.f: f, m.lam: lam}, best_fit(X, f, lam)
-        for instance in (FloatInstance, ExactInstance):
-            assert list(map(float, instance(data)(m.oracle))) == pytest.approx(expected)
+        values = {
+            m.n: 5,
+            m.p: 3,
+            m.X: X.astype(int).tolist(),
+            m.f: f.astype(int).tolist(),
+            m.lam: Fraction(lam),
+        }
+        data, expected = {to_term(leaf): entries for leaf, entries in values.items()}, best_fit(X, f, lam)
+        for instance in (FloatInstance, exact_instance):
+            assert list(map(float, instance(data)(to_term(m.oracle)))) == pytest.approx(expected)
         sizes.append(np.count_nonzero(expected))
     assert sizes == [3, 2, 1, 0]

@@ -6,16 +6,16 @@ from sympy import Rational
 
 import l1proofs as lp
 from l1proofs import Claim, Expectation, Probability, norm1, norm2, norm_inf
-from l1proofs.derivations import slides_2_sigma as sigma_hat
-from l1proofs.derivations import slides_3_adaptive as adaptive
-from l1proofs.derivations import thesis_1_1_least_squares as ols
-from l1proofs.derivations import thesis_1_2_constrained as constrained
-from l1proofs.derivations import thesis_1_descent as descent
-from l1proofs.derivations import thesis_4_1_concentration as bousquet
-from l1proofs.derivations import thesis_A_moments as appendix
-from l1proofs.derivations import thesis_definitions as definitions
 from l1proofs.derivations._linear import m
-from l1proofs.models.outcomes import averages
+from l1proofs.derivations.slides import section_2_sigma as sigma_hat
+from l1proofs.derivations.slides import section_3_adaptive as adaptive
+from l1proofs.derivations.thesis import appendix_moments as appendix
+from l1proofs.derivations.thesis import definitions as definitions
+from l1proofs.derivations.thesis import section_1_1_least_squares as ols
+from l1proofs.derivations.thesis import section_1_2_constrained as constrained
+from l1proofs.derivations.thesis import section_1_descent as descent
+from l1proofs.derivations.thesis import section_4_1_concentration as bousquet
+from l1proofs.trusted.terms.traversal import averages
 
 ROWS = {claim.id: claim for claim in lp.catalogue()}
 HALF = sp.S.Half
@@ -123,6 +123,6 @@ def test_a_wrong_version_is_not_tested(id, statement, given):
 def test_no_tested_row_about_an_average_is_left_out():
     believed = [row for row in ROWS.values() if row.judgement and (row.expect == "tested" or row.cited)]
     averaged = {
-        row.id for row in believed if row.id.startswith(("thesis", "slides")) and averages(row.statement)
+        row.id for row in believed if row.id.startswith(("thesis", "slides")) and averages(row.judgement.goal)
     }
-    assert averaged - {case[0] for case in REFUTED + DOUBTED} == {"thesis.lem-4.1.1.mean"}  # see tests/convex
+    assert averaged - {case[0] for case in REFUTED + DOUBTED} == {"thesis.lem-4.1.1.mean"}  # see the convex model's
