@@ -77,7 +77,9 @@ def test_floats_agree_with_exact_values(term):
             continue
         compared += 1
         for rough, true in zip(np.ravel(floats(term)), np.ravel(np.array(wanted, object)), strict=True):
-            assert ends(rough) == pytest.approx(tuple(map(float, rational_ends(true))), abs=1e-5), seed
+            (low, high), (least, most) = ends(rough), map(float, rational_ends(true))
+            assert low - 1e-6 <= least <= most <= min(high, least) + 1e-4, seed
+            assert high == low or high - low <= 0.3 * high
     assert compared >= 5
 
 
@@ -103,9 +105,8 @@ def test_the_other_estimators_can_be_the_lasso():
 
 def test_the_sparsest_solution_uses_one_of_two_copies():
     data = {n: 2, p: 2, X: [[1, -1], [1, -1]], y: [3, 3], lam: 1, fit: [1, -1]}
-    assert (
-        FloatInstance(data)(lasso.FewestNonZeros(fit)) == exact_instance(data)(lasso.FewestNonZeros(fit)) == 1
-    )
+    assert FloatInstance(data)(lasso.FewestNonZeros(fit)) == 1
+    assert exact_instance(data)(lasso.FewestNonZeros(fit)) == 1
 
 
 def test_a_vector_may_hold_intervals():

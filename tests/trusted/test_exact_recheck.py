@@ -15,6 +15,7 @@ from l1proofs.trusted.errors import InvalidCertificate, StatementError, Undecide
 from l1proofs.trusted.kernel.encoding import Encoder
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.kernel.theorems import write_statement
+from l1proofs.trusted.recheck.averages import DRAWS
 from l1proofs.trusted.recheck.exact import ExactInstance
 from l1proofs.trusted.recheck.refutations import Refutation, check_record, refute
 from l1proofs.trusted.terms.symbols import length_symbol, symbol
@@ -32,7 +33,16 @@ from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.matrices import Design
 from l1proofs.trusted.theories.scalars import Level, Named
 from l1proofs.trusted.theories.sparsity import NonZeroCount, Support
-from l1proofs.trusted.theories.vectors import Norm1, Norm2, NormInf, Ones, SetSymbol, Size, VectorSymbol
+from l1proofs.trusted.theories.vectors import (
+    Inner,
+    Norm1,
+    Norm2,
+    NormInf,
+    Ones,
+    SetSymbol,
+    Size,
+    VectorSymbol,
+)
 
 n, p, x, k = length_symbol("n"), length_symbol("p"), symbol("x", "real"), symbol("k", "integer")
 sigma, delta, lam, Z = symbol("sigma", "positive"), Level("delta"), Statistic("lambda"), StandardNormal("Z")
@@ -184,6 +194,24 @@ def test_one_name_has_one_solution_however_the_outcome_is_written():
     assert value(NonZeroCount(fit)) == 1
     assert value.changed({coins: [1, 1]})(NonZeroCount(fit)) == 1
     assert value.changed({coins: [1, -1]})(Norm1(fit)) == 3
+
+
+def test_solutions_cannot_be_picked_to_suit_the_draws():
+    length = symbol("length", "integer", "positive")
+    one, v = Ones(length), VectorSymbol("v", p)
+    row = Design("X", length, p, "normalised")
+    fit = LassoSolution("beta_hat", row, 9 * one + Z * one, 2, 1)
+    first = Inner(fit, v) > 0
+    true = Judgement(Probability(first) + Probability(Not(first)) <= 1)
+    seen = []
+
+    def biased(term, value):
+        seen.append(term)
+        return {"start": [0, 0], "signs": [1, 0] if len(seen) <= DRAWS else [0, 1]}
+
+    with pytest.raises(Undecided, match="may not be unique"):
+        refute(true, {Z: 0, length: 1, p: 2, row: [[1, 1]], v: [1, 0]}, proposer=biased)
+    assert confirm(Judgement(Probability(first) <= HALF), {Z: 0, length: 1, p: 1, row: [[1]], v: [1]})
 
 
 def test_a_change_reaches_the_leaves_that_formulas_define():

@@ -87,25 +87,39 @@ def corrected(X: Rows, y: Sequence[Any], t: Any, start: Sequence[Any], signs: Se
     return [entry + change for entry, change in zip(start, step, strict=True)]
 
 
-def is_lasso_solution(X: Rows, y: Sequence[Any], t: Any, b: Sequence[Any]) -> bool:
-    """b minimises ‖y − Xb‖₂² + 2t‖b‖₁ exactly when no pull exceeds t, and it is t·sign(bⱼ) where bⱼ ≠ 0."""
-    return all(
-        sign(pull - side * t) == 0 if side else min(sign(t - pull), sign(t + pull)) >= 0
-        for pull, side in zip(pulls(X, y, b), map(sign, b), strict=True)
-    )
+def tied_columns(X: Rows, y: Sequence[Any], t: Any, b: Sequence[Any]) -> list[int] | None:
+    """The columns whose pulls are ±t, or None unless b minimises ‖y − Xb‖₂² + 2t‖b‖₁.
+
+    It does so exactly when no pull exceeds t in size, and the pull is t·sign(bⱼ) where bⱼ ≠ 0.
+    """
+    tied = []
+    for j, (pull, side) in enumerate(zip(pulls(X, y, b), map(sign, b), strict=True)):
+        room = sign(t - side * pull) if side else min(sign(t - pull), sign(t + pull))
+        if room < 0 or (side and room):
+            return None
+        tied += [] if room else [j]
+    return tied
+
+
+def are_independent(X: Rows, columns: Sequence[int]) -> bool:
+    """False also where that is not plain."""
+    try:
+        return not columns or bool(matrices.solve(gram(X, columns), [ZERO] * len(columns)))
+    except (ZeroDivisionError, Undecided):
+        return False
 
 
 def fewest_non_zeros(X: Rows, y: Sequence[Any], t: Any, solution: Sequence[Any]) -> Any:
-    """All solutions have the same pulls, so the same signs, and a sparsest has independent columns."""
+    """All solutions have the same pulls, and a sparsest has independent columns."""
     known, pulled = sum(sign(entry) != 0 for entry in solution), pulls(X, y, solution)
-    tied = [j for j, pull in enumerate(pulled) if 0 in (sign(t - pull), sign(t + pull))]
+    tied = tied_columns(X, y, t, solution) or []
     target = [(dot(c, y) - pull) / len(X) for c, pull in zip(zip(*X, strict=True), pulled, strict=True)]
     for size in range(1, known):
         if comb(len(tied), size) > MAX_SUBSETS:
             return numbers.enclosure(fmpq(size), fmpq(known))
         for columns in subsets(tied, size):
             try:
-                if is_lasso_solution(X, y, t, gram_solution(X, columns, target)):
+                if tied_columns(X, y, t, gram_solution(X, columns, target)) is not None:
                     return fmpq(size)
             except ZeroDivisionError:
                 continue

@@ -31,7 +31,7 @@ def paid(number: Any) -> Any:
     bits = number.height_bits() if type(number) is fmpq else 0
     if bits > MAX_BITS:
         raise Undecided("an exact number has too many digits")
-    spend(0.4 + (bits / 800) ** 1.5)
+    spend(0.5 + (bits / 800) ** 1.5)
     return number
 
 
@@ -54,10 +54,14 @@ class _Atom:
     argument: Any = ZERO
 
     def __hash__(self) -> int:
-        """The same in every run, and with it the order of a product."""
-        return hash((ord(self.kind[0]), self.argument[:2] if self.kind == "between" else self.argument))
+        return self._hash
 
-    def ball(self, exponent: Fraction) -> arb:
+    @cached_property
+    def _hash(self) -> int:
+        """The same in every run, and with it the order of a product."""
+        return hash((ord(self.kind[0]), self.argument[1] if self.kind == "between" else self.argument))
+
+    def ball(self, exponent: _Exponent) -> arb:
         """Each function here is monotone, so it is applied to the two ends, which keeps wide balls tight."""
         spend(3 + ctx.prec / 32)
         if self.kind == "between":
@@ -70,11 +74,14 @@ class _Atom:
             low, high = getattr(low, self.kind)().lower(), getattr(high, self.kind)().upper()
         if not (low.is_finite() and high.is_finite() and (low > 0 or exponent > 0)):
             return arb.nan()
+        if exponent == 1:
+            return low.max(0).union(high.max(0))
         power = arb(fmpq(exponent.numerator, exponent.denominator))
         return (low**power if low > 0 else arb(0)).union(high**power if high > 0 else arb(0))
 
 
-_Product = frozenset[tuple[_Atom, Fraction]]
+_Exponent = Fraction | int
+_Product = frozenset[tuple[_Atom, _Exponent]]
 
 
 class Real:
@@ -96,11 +103,12 @@ class Real:
             return _number({product: paid(factor * other) for product, factor in self.terms.items()})
         if len(self.terms) * len(other.terms) > MAX_TERMS:
             raise Undecided("an exact number has too many terms")
-        return sum(
-            _product([*first, *second]) * (a * b)
-            for first, a in self.terms.items()
-            for second, b in other.terms.items()
-        )
+        terms: dict[_Product, fmpq] = {}
+        for first, a in self.terms.items():
+            for second, b in other.terms.items():
+                for product, factor in _terms(_product([*first, *second])).items():
+                    terms[product] = paid(terms.get(product, ZERO) + a * b * factor)
+        return _number(terms)
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -148,22 +156,26 @@ def _number(terms: dict[_Product, fmpq]) -> Any:
     return Real(terms) if any(terms) else sum(terms.values(), ZERO)
 
 
-def _product(powers: list[tuple[_Atom, Fraction]]) -> Any:
+def _product(powers: list[tuple[_Atom, _Exponent]]) -> Any:
     """Whole powers of a base are multiplied out, so that a root times itself gives the base back."""
-    exponents: dict[_Atom, Fraction] = {}
+    exponents: dict[_Atom, _Exponent] = {}
     for atom, exponent in powers:
-        exponents[atom] = exponents.get(atom, Fraction(0)) + exponent
-        spend(4 + (sum(map(int.bit_length, exponents[atom].as_integer_ratio())) / 500) ** 2)
+        exponents[atom] = exponents.get(atom, 0) + exponent
+        if type(exponents[atom]) is not int:
+            spend(2 + (sum(map(int.bit_length, exponents[atom].as_integer_ratio())) / 500) ** 2)
+    spend(1 + len(powers) / 2)
     outside = ONE
     for atom, exponent in exponents.items():
         if atom.kind == "base" and (exponent >= 1 or isinstance(atom.argument, fmpq)):
             outside = outside * power(atom.argument, Fraction(math.floor(exponent)))
             exponents[atom] = exponent % 1
-    return _number({frozenset((atom, e) for atom, e in exponents.items() if e): ONE}) * outside
+    product = frozenset((atom, e) for atom, e in exponents.items() if e)
+    inside = Real({product: ONE}) if product else ONE
+    return inside if outside is ONE else inside * outside
 
 
 def _atom(kind: str, argument: Any = ZERO) -> Real:
-    return Real({frozenset([(_Atom(kind, argument), Fraction(1))]): ONE})
+    return Real({frozenset([(_Atom(kind, argument), 1)]): ONE})
 
 
 PI = _atom("pi")

@@ -38,6 +38,8 @@ class ExactInstance(Instance):
         self.proposer = proposer
         self.proposals: dict[str, Any] = {}
         """Those that were used, at any outcome, by `digest`. So one problem has one solution of each name."""
+        self.choices: dict[str, Term] = {}
+        """The random solutions that may have been picked among several, by `digest`."""
         self._cells: dict[Term, tuple[Any, str]] = {}
         self._checking: set[Term] = set()
 
@@ -76,6 +78,8 @@ class ExactInstance(Instance):
                 raise Undecided(term)
             found = self.data[term] if term in self.data or not self.proposer else self.proposer(term, self)
             self.proposals[digest] = mapped(self._proposed, found)
+        if term.name and term.is_random:
+            self.choices[digest] = term
         self._checking.add(term)
         return self.proposals[digest]
 

@@ -30,6 +30,7 @@ from l1proofs.trusted.kernel.theorems import FORMAT, VERSION, read_statement, wr
 from l1proofs.trusted.limits import MAX_BYTES, PastLimit, metered, spend
 from l1proofs.trusted.printing.distinct import require_distinct_printing
 from l1proofs.trusted.printing.terms import as_text
+from l1proofs.trusted.recheck.averages import SIMULATION
 from l1proofs.trusted.recheck.exact import ExactInstance, Proposer, Rejected, mapped
 from l1proofs.trusted.recheck.frequency import Frequency, too_frequent
 from l1proofs.trusted.recheck.laws import describe
@@ -37,12 +38,12 @@ from l1proofs.trusted.recheck.outcomes import has_law, outcome_can_occur, tied_s
 from l1proofs.trusted.recheck.values import plain, read, write
 from l1proofs.trusted.terms.signatures import SET
 from l1proofs.trusted.terms.term import ACCEPTED_SIGNS, And, Implies, Term
-from l1proofs.trusted.terms.traversal import averages, find, leaves
+from l1proofs.trusted.terms.traversal import averages, find, leaves, walk
 from l1proofs.trusted.theories.chance import Statistic
 from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.scalars import Named
 
-MAX_WORK = 3_000_000
+MAX_WORK = 2_000_000
 Data = Mapping[Term, Any]
 _RECHECK = object()
 
@@ -165,9 +166,17 @@ def _refutes(
 ) -> Frequency | bool:
     if statistic := tied_statistic(judgement):
         raise Undecided(f"the law of {statistic} is not known")
+    found: Frequency | bool
     if judgement.probability is None:
-        return fails(judgement, value)
-    return too_frequent(judgement, value, draws, is_failure, is_suspect) or False
+        found = fails(judgement, value)
+    else:
+        found = too_frequent(judgement, value, draws, is_failure, is_suspect) or False
+    if found and (draws or SIMULATION in value.methods):
+        # Solutions that are picked once the draws are known could tell of one law here and of another there.
+        averaged = walk(*averages(*judgement.terms, *_formulas(value.data)))
+        if not set(value.choices.values()).isdisjoint(averaged):
+            raise Undecided("an average with draws is over a solution that may not be unique")
+    return found
 
 
 def _failing_sides(statement: Term, value: ExactInstance) -> tuple[float, float] | None:
@@ -201,10 +210,14 @@ def check_record(record: dict[str, Any], work: int = MAX_WORK) -> Refutation:
             require(not leaves(*_formulas(found := read(written, decode))), "a proposal must not hold a leaf")
             return mapped(lambda entry: closed(entry) if isinstance(entry, Term) else entry, found)
 
+        def is_listed(outcome: Data) -> bool:
+            spend(3)
+            return next(positions) in suspects
+
         value, closed = ExactInstance(data, seed, stored), ExactInstance({})
         positions, suspects = count(), set(record["suspects"])
         try:
-            found = _refutes(judgement, value, draws, fails, lambda _: next(positions) in suspects)
+            found = _refutes(judgement, value, draws, fails, is_listed)
         except Undecided as error:
             raise InvalidCertificate(f"the recheck cannot settle it ({error})"[:500]) from error
         require(found, "the values do not refute the statement")
@@ -261,7 +274,8 @@ def _recorded(
     judgement: Judgement, data: Data, seed: int, proposer: Proposer | None, draws: Any, is_suspect: Any
 ) -> dict[str, Any] | None:
     """A first pass, which collects what the recheck will need. It decides nothing."""
-    looked_at, suspects = [], []
+    looked_at: list[int] = []
+    suspects: list[int] = []
 
     def is_next(outcome: dict[Term, Any]) -> bool:
         looked_at.append(len(looked_at))

@@ -29,7 +29,7 @@ def _formula(number: Any) -> Term:
     addends = []
     for product, factor in number.terms.items():
         spend(5 + 5 * len(product))
-        roots: dict[Fraction, int] = {}
+        roots: dict[Fraction | int, int] = {}
         factors = []
         for atom, exponent in product:
             if atom.kind == "between":

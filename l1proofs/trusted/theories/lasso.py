@@ -45,8 +45,11 @@ def _lasso(term: Term, value: Any) -> Any:
     found, (X, y, t) = value.proposal(term), problem(term, value)
     if isinstance(found, dict):
         found = value.designs.corrected(X, y, t, value.array(found["start"]), value.array(found["signs"]))
-    if not value.fits(term, b := value.array(found)) or not value.designs.is_lasso_solution(X, y, t, b):
+    b = value.array(found)
+    if not value.fits(term, b) or (tied := value.designs.tied_columns(X, y, t, b)) is None:
         raise ValueError("the optimality conditions fail")
+    if term.is_random and value.designs.are_independent(X, tied):
+        del value.choices[value.digest(term)]  # there is no other solution
     return b
 
 
