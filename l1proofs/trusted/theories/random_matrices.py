@@ -87,7 +87,7 @@ def _distances(entry: Any, chances: Any, value: Any) -> list[Any]:
 
 
 def _envelope(term: Term, value: Any) -> Any:
-    return _of_each_entry(term.weights, value, lambda *law: value.maximum(_distances(*law, value)))
+    return _of_each_entry(term.weights, value, lambda xs, ps: value.maximum(_distances(xs, ps, value)))
 
 
 def _deviation(term: Term, value: Any) -> Any:
