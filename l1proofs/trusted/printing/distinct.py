@@ -8,6 +8,7 @@ from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.limits import metered
 from l1proofs.trusted.printing.names import quoted
 from l1proofs.trusted.printing.notation import EXPLICIT, TEX, TEXT
+from l1proofs.trusted.printing.sentences import meanings
 from l1proofs.trusted.printing.terms import Printer
 from l1proofs.trusted.terms.term import Term
 from l1proofs.trusted.terms.traversal import walk
@@ -21,6 +22,7 @@ def require_distinct_printing(*terms: Term) -> None:
     printer = Printer()
     seen: dict[tuple[str, str], Term] = {}
     with metered():
+        meanings(*terms)  # for its cost: a statement that is too large to print is refused here
         for term in walk(*terms):
             if term.name is not None and seen.setdefault(("name", term.name), term) is not term:
                 raise StatementError(

@@ -71,12 +71,13 @@ def one_line(judgement: Stated) -> str:
 
 def theorem_sections(judgement: Stated) -> list[tuple[str, list[str]]]:
     """Headings, each with its lines, of which there may be none. No name can break a line."""
+    show = Printer().show
     with metered():
-        statement = [as_text(judgement.goal)]
+        statement = [show(judgement.goal)]
         if judgement.probability is not None:
-            statement.append(f"with probability at least {as_text(judgement.probability)}, that is:")
-            statement.append(PROBABILITY_MEANING.format(as_text(chance_of_failure(judgement.probability))))
-        given = [as_text(hypothesis) for hypothesis in judgement.given]
+            statement.append(f"with probability at least {show(judgement.probability)}, that is:")
+            statement.append(PROBABILITY_MEANING.format(show(chance_of_failure(judgement.probability))))
+        given = [show(hypothesis) for hypothesis in judgement.given]
         return [("Model", meanings(*judgement.terms)), ("Hypotheses", given), ("Statement", statement)]
 
 
