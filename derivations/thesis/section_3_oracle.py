@@ -7,11 +7,13 @@ from l1proofs.derivations.thesis.section_3_misspecified import l1_bound
 
 support = m.subset("S_star", support_of=m.oracle)
 distance = norm1(m.beta_hat - m.oracle)
+misfit = norm2(m.X @ m.oracle - m.f) ** 2 / m.n
+criterion = misfit + 4 * m.lam**2 * lp.size(support) / m.compatibility(support) ** 2
 is_oracle = fact("oracle_minimality", support, m.S)
 
 own_bound = Step(
     "thesis.def-3.2.1-own",
-    distance <= 2 * m.oracle.criterion(m.oracle, support) / m.lam,
+    distance <= 2 * criterion / m.lam,
     given=on_event,
     using=[
         is_oracle,
