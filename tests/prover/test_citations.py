@@ -119,3 +119,11 @@ def test_a_lemma_about_another_symbol_of_the_same_name_is_refused():
 def test_a_float_that_underflows_is_not_zero():
     with pytest.raises(StatementError, match="out of the range"):
         lp.prove(x + sp.exp(-1000.0) <= y, [x <= y])
+
+
+@pytest.mark.parametrize("norm", [lp.norm1, lp.norm_inf])
+def test_a_citation_meets_the_goal_inside_a_norm(norm):
+    u, v = m.vector("u"), m.vector("v")
+    lemma = Claim("lemma", norm(sp.sqrt(a) * u + v / sp.sqrt(4 * a + 5 * a**2)) <= y, cited="a test")
+    assert follows(norm(2 * u + v / sp.sqrt(96)) <= y, lemma, {a: 4})
+    assert not follows(norm(3 * u + v / sp.sqrt(96)) <= y, lemma, {a: 4})
