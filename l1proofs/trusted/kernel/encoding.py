@@ -88,6 +88,7 @@ class Decoder:
             (name,) = parts
             if name not in self._named:
                 self._named[name] = self(self._trees[name], depth + 1)
+                require(self._named[name].name == name, f"the symbol {name!r:.50} is defined as another")
             return self._named[name]
         if tag == Symbol.tag:
             name, assumptions = parts

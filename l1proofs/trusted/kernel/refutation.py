@@ -37,7 +37,8 @@ class Reader:
         return ((atom, exponent),)
 
     def poly(self, terms: Any) -> Poly:
-        require(all(len(powers) <= MAX_DEPTH for _, powers in terms), "a monomial has too many atoms")
+        if any(len(powers) > MAX_DEPTH for _, powers in terms):
+            raise PastLimit("the number of atoms in a monomial", MAX_DEPTH)
         return Poly(
             (reduce(monomial_product, map(self._power, powers), ()), rational(c)) for c, powers in terms
         )

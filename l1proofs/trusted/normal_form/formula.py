@@ -33,7 +33,7 @@ class Junction:
         self.parts = tuple(parts)
         self._set = frozenset(self.parts)
         self.size: int = 1 + sum(part.size for part in self.parts)
-        spend(self.size / 4)
+        spend(1 + self.size / 3)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self._set == other._set

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from l1proofs.trusted.limits import spend
-from l1proofs.trusted.normal_form.polynomial import ZERO, Atom, Poly
+from l1proofs.trusted.normal_form.polynomial import Atom, Poly
 
 MASK, MAP, ADJOINT = "mask", "map", "adjoint"
 NOTHING = -1
@@ -63,7 +63,8 @@ class LinearForm:
     def __init__(self, terms: Iterable[tuple[Word, Poly]] = ()) -> None:
         total: dict[Word, Poly] = {}
         for word, coefficient in terms:
-            total[word] = total.get(word, ZERO) + coefficient
+            spend(0.5 + len(word.actions) / 8)
+            total[word] = total[word] + coefficient if word in total else coefficient
         self.terms = {word: total[word] for word in sorted(total) if total[word]}
 
     def __add__(self, other: LinearForm) -> LinearForm:

@@ -57,7 +57,7 @@ class Normaliser:
         self._cache: dict[Term, tuple[Any, Conditions]] = {}
 
     def not_false(self, statement: Term, negated: bool = False) -> Formula:
-        spend(1)
+        spend(3)
         if statement.op is Not:
             return self.not_false(statement.args[0], not negated)
         if statement.op is Implies:
@@ -105,7 +105,7 @@ class Normaliser:
                 self._require(self._relation(condition, own), term, own)
             self._cache[term] = result, own
         result, own = self._cache[term]
-        spend(0.2 + len(own) / 10)
+        spend(0.5 + len(own) / 6)
         conditions.update(own)
         return result
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import marshal
 from collections.abc import Iterable
 from fractions import Fraction
 
@@ -29,7 +31,8 @@ class Poly:
 
     def __init__(self, terms: Iterable[tuple[Monomial, Fraction]] = ()) -> None:
         total: dict[Monomial, Fraction] = {}
-        meter = METER.get()
+        if meter := METER.get():
+            meter.spend(1.2)
         for monomial, coefficient in terms:
             coefficient = total[monomial] = (
                 total[monomial] + coefficient if monomial in total else coefficient
@@ -111,8 +114,9 @@ class Poly:
         return isinstance(other, Poly) and self.terms == other.terms
 
     def __hash__(self) -> int:
-        if self._hash is None:
-            self._hash = hash(tuple(self.terms.items()))
+        if self._hash is None:  # a digest, as a certificate could make Python's hashes of numbers collide
+            written = marshal.dumps([(m, c.numerator, c.denominator) for m, c in self.terms.items()], 2)
+            self._hash = int.from_bytes(hashlib.blake2s(written, digest_size=7).digest())
         return self._hash
 
     def __repr__(self) -> str:

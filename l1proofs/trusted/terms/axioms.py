@@ -28,7 +28,7 @@ DEFINED = {
     sort: Operator(
         f"defined {sort}", f"x: {sort} -> statement", text="{x} is defined", tex=r"{x} \text{{ is defined}}"
     )
-    for sort in (SCALAR, VECTOR, SET, "margin")
+    for sort in (SCALAR, VECTOR, SET, MATRIX, "margin")
 }
 """True where its argument has a value, and undefined elsewhere."""
 

@@ -205,9 +205,10 @@ def literal(value: Any) -> Term:
 
 
 def _built(op: Operator, args: tuple[Term, ...], value: Any = None) -> Term:
-    if (term := _TERMS.get((op, args, value))) is not None:
+    written = str(value)  # numbers can be chosen so that all their hashes collide, and strings cannot
+    limits.spend(7 + len(args) + len(written) / 100)
+    if (term := _TERMS.get((op, args, written))) is not None:
         return term
-    limits.spend(5 + len(args))
     name = args[0].value if op.signature.is_named and args else None
     shape, size = _shape(op, args), 1 + sum(arg.size for arg in args)
     fields = {
@@ -220,8 +221,8 @@ def _built(op: Operator, args: tuple[Term, ...], value: Any = None) -> Term:
         "is_random": op.chance == SOURCE or (op.chance != AVERAGE and any(a.is_random for a in args)),
         "is_pattern": op.is_variable or any(arg.is_pattern for arg in args),
         "depth": 1 + max((arg.depth for arg in args), default=0),
-        "size": (size + len(str(value)) // 8) if name is None else args[0].size,
-        "key": hashlib.sha256(f"{op.tag} {[arg.key for arg in args]} {value}".encode()).hexdigest(),
+        "size": (size + len(written) // 8) if name is None else args[0].size,
+        "key": hashlib.sha256(f"{op.tag} {[arg.key for arg in args]} {written}".encode()).hexdigest(),
     }
     term = object.__new__(Term)
     for field, content in fields.items():
@@ -234,7 +235,7 @@ def _built(op: Operator, args: tuple[Term, ...], value: Any = None) -> Term:
         raise StatementError(f"a term's name must not be empty, but that of a {op.tag} is")
     if op.check and not term.is_pattern:
         op.check(term)
-    return _TERMS.setdefault((op, args, value), term)
+    return _TERMS.setdefault((op, args, written), term)
 
 
 def _shape(op: Operator, args: tuple[Term, ...]) -> tuple[Term, ...]:

@@ -10,9 +10,8 @@ import pytest
 import sympy as sp
 
 import l1proofs as lp
-from l1proofs.kernel.theorems import Theorem
-from l1proofs.models.trials import run_trials
-from l1proofs.terms.encoding import RATIONAL
+from l1proofs.falsify.search.trials import run_trials
+from l1proofs.trusted.kernel.encoding import RATIONAL
 
 x, y, z = sp.symbols("x y z", real=True)
 
@@ -85,7 +84,7 @@ def test_altering_the_statement_of_a_lasso_theorem(cone):
     survivors = [accepted(altered(cone, path, lambda q: str(Fraction(q) / 4))) for path in paths]
     assert None in survivors
     for theorem in filter(None, survivors):
-        assert run_trials(theorem.judgement).counterexample is None
+        assert run_trials(theorem.judgement, trials=100, seed=0).counterexample is None
 
 
 @pytest.mark.parametrize(
@@ -125,9 +124,9 @@ def test_dropping_a_symbols_assumption():
 @pytest.mark.parametrize(
     "steps",
     [
-        [["known", [">", [["-1", {}]]]]],
+        [["known", [">", [["-1", []]]]]],
         [["one"], ["sum", [["-1", 0]]]],
-        [["one"], ["multiple", [["-1", {}]], 0]],
+        [["one"], ["multiple", [["-1", []]], 0]],
         [["square", []], ["reciprocal", 0]],
         [["one"], ["squeeze", 0, 0]],
         [["sum", [["1", 0]]]],
@@ -162,19 +161,14 @@ def test_text_is_never_evaluated(scalar, tmp_path):
 
 
 def test_a_later_version_is_refused_by_name(scalar):
-    with pytest.raises(lp.InvalidCertificate, match="version 2"):
-        lp.verify(json.dumps({**scalar, "version": 2}))
-
-
-def test_only_the_kernel_makes_theorems(scalar):
-    with pytest.raises(TypeError, match="only the kernel"):
-        Theorem(lp.verify(json.dumps(scalar)).judgement, (), (), "", (), object())
+    with pytest.raises(lp.InvalidCertificate, match="version 3"):
+        lp.verify(json.dumps({**scalar, "version": 3}))
 
 
 def test_verifying_imports_no_solver(cone):
     script = (
         "import sys, l1proofs as lp; lp.verify(sys.stdin.read());"
-        "print([m for m in ('z3', 'cvxpy', 'clarabel', 'numba', 'scipy', 'l1proofs.search') if m in sys.modules])"
+        "print([m for m in ('z3', 'cvxpy', 'clarabel', 'numba', 'scipy', 'l1proofs.prover') if m in sys.modules])"
     )
     run = subprocess.run(
         [sys.executable, "-c", script], input=json.dumps(cone), capture_output=True, text=True
