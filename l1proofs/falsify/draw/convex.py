@@ -98,9 +98,9 @@ def _sample(draw: Draw) -> None:
     draw[sample.X.p], draw[sample.X.n] = float(p), float(k)
 
     if needs_margin or (not is_listed and draw.choice("is large", (False, True), (1, 2))):
-        level = draw.log_uniform("level", *((1e-6, 2e-5) if needs_margin else (1e-4, 0.3)))
+        noise = draw.log_uniform("level", *((1e-6, 2e-5) if needs_margin else (1e-4, 0.3)))
         shares = 1 + draw.choice("uneven", (0, 3)) * draw.rng("shares").random(k)
-        draw[sample.counts] = np.ceil(shares / shares.sum() * (_level_at_one(sample, draw) / level) ** 2)
+        draw[sample.counts] = np.ceil(shares / shares.sum() * (_level_at_one(sample, draw) / noise) ** 2)
     beta = _truth(sample, k, p, needs_margin, draw)
     _penalties(sample, draw)
     _neighbourhood(sample, beta, needs_margin, draw)

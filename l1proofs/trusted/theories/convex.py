@@ -155,13 +155,14 @@ MeanNorm = Operator(
 
 def _of_predictions(tag: str, source: str, text: str, tex: str, meaning: str, **more: Any) -> Operator:
     of = _OF[source.partition(":")[0]]
+    more.setdefault("sign", NONNEGATIVE)
     return Operator(
         tag,
         f"{source} n, f: vector n -> scalar",
         text=text + of + "({f})",
         tex=tex + of + r"\left({f}\right)",
         meaning=f"{text}{of}(f) is {meaning}",
-        **{"sign": NONNEGATIVE} | more,
+        **more,
     )
 
 
@@ -328,7 +329,7 @@ def _margin_condition(G: Term) -> Form:
     return Form([margin, v], Implies(And(margin > 0, _inside), bound))
 
 
-OPERATORS = (
+OPERATORS: tuple[Operator, ...] = (
     Loss,
     RowCounts,
     LabelLaw,
