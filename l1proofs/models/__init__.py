@@ -1,1 +1,0 @@
-"""Statistical models: their terms, facts, random instances and exact recheck."""
