@@ -13,7 +13,6 @@ from itertools import pairwise
 
 import sympy as sp
 
-from l1proofs.falsify.evaluate.instance import FloatInstance
 from l1proofs.language.statements import is_inequality, is_strict, ordered
 from l1proofs.language.translation import evaluated, to_term
 from l1proofs.prover.facts.exponentials import exponents, near_a_fraction
@@ -78,6 +77,9 @@ class _Curve:
     """f, the goal's larger side less its smaller, where the hypotheses hold."""
 
     def __init__(self, judgement: Judgement) -> None:
+        from l1proofs.falsify.evaluate.instance import FloatInstance  # it loads the solvers
+
+        self._at = lambda x: FloatInstance({VARIABLE: x})
         self.judgement, (self.x,) = judgement, leaves(*judgement.terms)
         smaller, larger = ordered(judgement.goal)
         self.f, self.signs = larger - smaller, signs_of(self.x)
@@ -86,7 +88,7 @@ class _Curve:
 
     def value(self, term: Term, x: float) -> float:
         try:
-            return float(FloatInstance({VARIABLE: x})(self._freed(term)))
+            return float(self._at(x)(self._freed(term)))
         except (Undefined, Undecided, OverflowError):
             return math.nan
 
@@ -94,7 +96,7 @@ class _Curve:
         if x and (1 if x > 0 else -1) not in self.signs:
             return False
         try:
-            return all(map(FloatInstance({VARIABLE: x}).holds, map(self._freed, self.judgement.given)))
+            return all(map(self._at(x).holds, map(self._freed, self.judgement.given)))
         except (Undefined, Undecided, OverflowError):
             return False
 

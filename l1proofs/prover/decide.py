@@ -8,17 +8,19 @@ from typing import Any
 
 import sympy as sp
 
-from l1proofs.falsify.search.found import Counterexample
 from l1proofs.language.certificates import CounterexampleCertificate, ProofCertificate
 from l1proofs.language.typed import Typed, folds, typed
 from l1proofs.prover.budget import Budget, OutOfTime
-from l1proofs.prover.points import sampled_point, solved_point
+from l1proofs.prover.points import GLANCE, point_of, sampled_point, solved_point
 from l1proofs.prover.proofs import find_proof
 from l1proofs.prover.scalars import has_only_symbols, is_algebraic
 from l1proofs.trusted.errors import Unsupported
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.kernel.theorems import Theorem
+from l1proofs.trusted.recheck.refutations import Refutation
 from l1proofs.trusted.terms.term import FALSE
+
+PROOF_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -70,14 +72,16 @@ def prove(goal: Any, given: Any = (), *, use_z3: bool = True, seconds: float = 2
 
 def _decide(statement: Typed, use_z3: bool, budget: Budget) -> Verdict:
     judgement = statement.judgement
-    is_scalar, z3_is_exact = has_only_symbols(*judgement.terms), is_algebraic(*judgement.terms)
+    is_scalar = has_only_symbols(*judgement.terms)
     found = solved_point(judgement, budget) if is_scalar else None
-    if found is None and is_scalar and not z3_is_exact:
-        found = sampled_point(judgement, budget)
+    if found is None and is_scalar and not is_algebraic(*judgement.terms):
+        found = sampled_point(judgement, budget, GLANCE)
     if found is not None:
         return _refuted(statement, found)
 
-    attempt = find_proof(judgement, None, seconds=budget.remaining(), use_z3=use_z3)
+    attempt = find_proof(judgement, None, seconds=budget.remaining() * PROOF_SHARE, use_z3=use_z3)
+    if attempt.theorem is None and is_scalar and (found := sampled_point(judgement, budget)):
+        return _refuted(statement, found)
     if judgement.given:
         with suppress(OutOfTime):
             absurd = Judgement(FALSE, judgement.given)
@@ -85,8 +89,6 @@ def _decide(statement: Typed, use_z3: bool, budget: Budget) -> Verdict:
                 return _established(statement, "vacuous", theorem, "the hypotheses contradict each other")
     if attempt.theorem is not None:
         return _established(statement, "proved", attempt.theorem)
-    if is_scalar and z3_is_exact and (found := sampled_point(judgement, budget)):
-        return _refuted(statement, found)
     hint = "" if is_scalar else "; to search for a counterexample among instances, state it as a Claim"
     return Verdict("unknown", reason=attempt.reason + hint)
 
@@ -96,10 +98,9 @@ def _established(statement: Typed, status: str, theorem: Theorem, reason: str = 
     return _with_folds(Verdict(status, certificate, reason=reason), statement.judgement)
 
 
-def _refuted(statement: Typed, found: Counterexample) -> Verdict:
-    found = replace(found, lengths=statement.lengths)
-    verdict = Verdict("refuted", counterexample=found.values, counterexample_certificate=found.certificate)
-    return _with_folds(verdict, statement.judgement)
+def _refuted(statement: Typed, found: Refutation) -> Verdict:
+    certificate = CounterexampleCertificate(found, statement.lengths)
+    return _with_folds(Verdict("refuted", None, point_of(found, statement), "", certificate), found.judgement)
 
 
 def _with_folds(verdict: Verdict, judgement: Judgement) -> Verdict:

@@ -23,7 +23,7 @@ from l1proofs.prover.constants.thresholds import GAP, Threshold, Thresholds, Und
 from l1proofs.prover.counter_models import counter_model, expression, undefined_term
 from l1proofs.prover.facts.sources import in_users_notation
 from l1proofs.prover.obligations import Obligation
-from l1proofs.prover.points import sampled_point, solved_point
+from l1proofs.prover.points import point_of, sampled_point, solved_point
 from l1proofs.prover.proofs import (
     Using,
     find_contradiction,
@@ -233,7 +233,7 @@ class _ConstantSearch:
             found = solved_point(judgement, self.budget) or sampled_point(judgement, self.budget)
             if found is None:
                 raise Undetermined(f"no counterexample confirms that {self.C} = {value.evalf(6)} fails")
-            return lambda: replace(found, lengths=self.statement.lengths).values
+            return lambda: point_of(found, self.statement)
         obligation = self._obligation(judgement)
         obligation.tried = self.obligation.tried
         return lambda: self.statement.values(counter_model(obligation) or {}) or None

@@ -8,18 +8,8 @@ from itertools import combinations
 from l1proofs.prover.facts.scope import Arguments, Rule, Scope
 from l1proofs.trusted.normal_form.polynomial import ONE
 from l1proofs.trusted.terms.term import Image, Scaled, Sum, Term
-from l1proofs.trusted.theories.convex import (
-    OVER_BALLS,
-    RISKS,
-    BayesRule,
-    Labels,
-    MarginHolds,
-    MeanCompatibility,
-    MeanNorm,
-    PenalisedMinimiser,
-    ProcessSupremum,
-    Sample,
-)
+from l1proofs.trusted.theories import convex
+from l1proofs.trusted.theories.convex import PenalisedMinimiser
 from l1proofs.trusted.theories.margins import Conjugate
 from l1proofs.trusted.theories.vectors import NamedVector, Norm1, VectorSymbol
 
@@ -27,8 +17,8 @@ from l1proofs.trusted.theories.vectors import NamedVector, Norm1, VectorSymbol
 def _points(scope: Scope, sample: Term) -> list[Term]:
     """The coefficient vectors that the statement is about."""
     named = scope.stated(VectorSymbol, PenalisedMinimiser, NamedVector)
-    centres = [ball.centre for ball in scope.stated(*OVER_BALLS)]
-    fitted = [risk.f.v for risk in scope.stated(*RISKS) if risk.f.op is Image]
+    centres = [ball.centre for ball in scope.stated(*convex.OVER_BALLS)]
+    fitted = [risk.f.v for risk in scope.stated(*convex.RISKS) if risk.f.op is Image]
     return [b for b in dict.fromkeys([*named, *centres, *fitted]) if b.length is sample.X.p]
 
 
@@ -67,17 +57,17 @@ def penalty_along_segments(scope: Scope) -> Arguments:
 
 
 def process_at_stated_points(scope: Scope) -> Arguments:
-    for Z in scope.stated(ProcessSupremum):
+    for Z in scope.stated(convex.ProcessSupremum):
         yield from ((Z, b) for b in _points(scope, Z.labels.sample) if b is not Z.centre)
 
 
 def margin_at_stated_points(scope: Scope) -> Arguments:
-    for margin in scope.stated(MarginHolds):
+    for margin in scope.stated(convex.MarginHolds):
         yield from ((margin, b) for b in _points(scope, margin.best.sample))
 
 
 def errors_in_the_cone(scope: Scope) -> Arguments:
-    for phi in scope.stated(MeanCompatibility):
+    for phi in scope.stated(convex.MeanCompatibility):
         masked = scope.masked_by(phi.S)
         for vector in scope.distinct(masked or [solution - b for solution, b in _comparisons(scope)]):
             if vector.length is phi.S.length:
@@ -85,20 +75,24 @@ def errors_in_the_cone(scope: Scope) -> Arguments:
 
 
 def at_all_predictions(scope: Scope) -> Arguments:
-    for sample in scope.stated(Sample):
-        predictions = list(dict.fromkeys(r.f for r in scope.find(*RISKS) if r.f.length is sample.length))
+    for sample in scope.stated(convex.Sample):
+        predictions = list(
+            dict.fromkeys(r.f for r in scope.find(*convex.RISKS) if r.f.length is sample.length)
+        )
         # A statement about risks alone names no labels, and any will do.
-        for y in [y for y in scope.stated(Labels) if y.sample is sample] or [Labels("labels", sample)]:
+        for y in [y for y in scope.stated(convex.Labels) if y.sample is sample] or [
+            convex.Labels("labels", sample)
+        ]:
             yield from ((y, f, predictions[0]) for f in predictions[1:] or predictions)
 
 
 def stated_rules(scope: Scope) -> Arguments:
-    for best in scope.stated(BayesRule):
+    for best in scope.stated(convex.BayesRule):
         yield (best,)
 
 
 def closed_triangles(scope: Scope) -> Arguments:
-    norms = scope.find(MeanNorm)
+    norms = scope.find(convex.MeanNorm)
     forms = {scope.form(norm.f) for norm in norms}
     for pair in combinations(norms, 2):
         for (counts, f), (other_counts, g) in ((a.args, b.args) for a, b in (pair, pair[::-1])):
@@ -107,12 +101,13 @@ def closed_triangles(scope: Scope) -> Arguments:
 
 
 def at_distances_from_the_bayes_rule(scope: Scope) -> Arguments:
-    for margin in scope.stated(MarginHolds):
+    for margin in scope.stated(convex.MarginHolds):
         sample, best = margin.best.sample, margin.best
         for conjugate in scope.stated(Conjugate):
             if conjugate.G is margin.G:
                 yield from (
-                    (conjugate, MeanNorm(sample.counts, sample.X @ b - best)) for b in _points(scope, sample)
+                    (conjugate, convex.MeanNorm(sample.counts, sample.X @ b - best))
+                    for b in _points(scope, sample)
                 )
 
 

@@ -8,31 +8,21 @@ from l1proofs.prover.facts.scope import Arguments, Rule, Scope
 from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms.term import Correlations, Image, Masked, Operator, Term
 from l1proofs.trusted.terms.traversal import find
+from l1proofs.trusted.theories import design
 from l1proofs.trusted.theories.design import (
-    CONSTANTS,
     EIGENVALUES,
     ON_ONE_SET,
     RESTRICTED,
     Coherence,
-    Compatibility,
-    Extremal,
-    ExtremalSet,
-    FullRestrictedEigenvalue,
     GramSolution,
-    Irrepresentable,
-    LargestBlockEigenvalue,
-    LargestEigenvalue,
-    LeastBlockEigenvalue,
-    LeastEigenvalue,
     gram,
-    remainder,
 )
 from l1proofs.trusted.theories.lasso import LassoSolution, pull
 from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, SmallestEntry, Support
 from l1proofs.trusted.theories.vectors import Norm1, Norm2, NormInf
 
-ON_A_BLOCK = (LeastBlockEigenvalue, LargestBlockEigenvalue)
-ON_ALL_ENTRIES = (FullRestrictedEigenvalue, LeastEigenvalue, LargestEigenvalue)
+ON_A_BLOCK = (design.LeastBlockEigenvalue, design.LargestBlockEigenvalue)
+ON_ALL_ENTRIES = (design.FullRestrictedEigenvalue, design.LeastEigenvalue, design.LargestEigenvalue)
 
 
 def _is_about_constants(scope: Scope) -> bool:
@@ -51,7 +41,7 @@ def _constants(scope: Scope, *kinds: Operator) -> list[Term]:
 
 def _sets(scope: Scope, length: Term) -> list[Term]:
     uniform = scope.stated(*ON_ONE_SET) if _is_about_constants(scope) else []
-    attaining = [ExtremalSet(kappa) for kappa in uniform if kappa.X.p is length]
+    attaining = [design.ExtremalSet(kappa) for kappa in uniform if kappa.X.p is length]
     return list(dict.fromkeys([*scope.sets(length, stated=True), *attaining]))
 
 
@@ -61,10 +51,10 @@ def _support(scope: Scope, vector: Term) -> Term:
 
 
 def _extremal_vectors(scope: Scope) -> list[Term]:
-    constants = _constants(scope, Compatibility, *RESTRICTED, *EIGENVALUES)
+    constants = _constants(scope, design.Compatibility, *RESTRICTED, *EIGENVALUES)
     if not _is_about_constants(scope):
         return []
-    return [Extremal(c)[c.S] if c.op in ON_A_BLOCK else Extremal(c) for c in constants]
+    return [design.Extremal(c)[c.S] if c.op in ON_A_BLOCK else design.Extremal(c) for c in constants]
 
 
 def _directions(scope: Scope, constant: Term) -> list[Term]:
@@ -75,12 +65,12 @@ def _directions(scope: Scope, constant: Term) -> list[Term]:
 
 def compared_constants(scope: Scope) -> Arguments:
     if _is_about_constants(scope):
-        constants = _constants(scope, *CONSTANTS)
+        constants = _constants(scope, *design.CONSTANTS)
         yield from ((constant,) for constant in constants if constant.op is not Coherence)
 
 
 def at_extremal_vectors(scope: Scope) -> Arguments:
-    for phi in scope.stated(Compatibility):
+    for phi in scope.stated(design.Compatibility):
         yield from ((phi, vector) for vector in _extremal_vectors(scope) if vector.length is phi.X.p)
 
 
@@ -138,11 +128,11 @@ def solved_equations(scope: Scope) -> Arguments:
     for solution in solutions:
         for vector in scope.distinct([*imaged, *(other[other.S] for other in solutions)]):
             if vector.length is solution.length:
-                yield remainder(solution), vector
+                yield design.remainder(solution), vector
 
 
 def at_stated_signs(scope: Scope) -> Arguments:
-    for theta in scope.stated(Irrepresentable):
+    for theta in scope.stated(design.Irrepresentable):
         for solution in scope.stated(GramSolution):
             if solution.args[:2] == theta.args:
                 yield theta, solution.target
