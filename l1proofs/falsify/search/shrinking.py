@@ -30,7 +30,7 @@ def _simpler(draw: Draw, name: Hashable) -> Iterator[tuple[Any, int | None]]:
             yield draw.made[name] / 2, None
 
 
-def _entries(draw: Draw) -> int:
+def entry_count(draw: Draw) -> int:
     return sum(np.size(data) for data in draw.value.data.values())
 
 
@@ -44,7 +44,7 @@ def shrunk(draw: Draw, is_kept: Callable[[Draw], bool], budget: int = 250) -> Dr
                     return draw
                 try:
                     other = draw.maker.draw(seed, draw.made | {name: share})
-                    if _entries(other) <= _entries(draw) and is_kept(other):
+                    if entry_count(other) <= entry_count(draw) and is_kept(other):
                         draw = other
                         break
                 except ArithmeticError:

@@ -16,6 +16,7 @@ from l1proofs.falsify.search.estimates import disagreements, pointwise, simulati
 from l1proofs.falsify.search.found import Counterexample, confirmed
 from l1proofs.falsify.search.frequencies import Pilot, small_frequent_violation
 from l1proofs.falsify.search.rationals import TOLERANCES, candidates, exact_violation
+from l1proofs.falsify.search.shrinking import entry_count
 from l1proofs.language.operands import worded
 from l1proofs.trusted.errors import Inadmissible, Undecided, Undefined, Unsupported
 from l1proofs.trusted.kernel.judgements import Judgement
@@ -31,6 +32,8 @@ HOPELESS_AFTER = 600
 SECONDS_PER_TRIAL = 0.25
 ROUNDING_SLACK = 1e-7
 """A goal that fails by less than this share of its terms is probably tight, not false."""
+SMALL = 120
+"""Such a near miss is rechecked only on an instance of so few numbers, as a large one can take minutes."""
 RECHECKS = 10
 PILOTS, PILOT_DRAWS = 5, 256
 MAX_UNRESOLVED_ESTIMATES = 4
@@ -170,7 +173,8 @@ class _Run:
             return
         # A failure with no slack at all is a tie that a strict relation forbids, and rounds well.
         ties = [suspect for suspect in self.suspects if suspect[0] == 0]
-        for _, draw, failing in ties[:3] + [suspect for suspect in self.suspects[:1] if suspect[0] < -1e-11]:
+        near = [each for each in self.suspects if each[0] < -1e-11 and entry_count(each[1]) <= SMALL]
+        for _, draw, failing in ties[:3] + near[:1]:
             if not self.result.counterexample:
                 with suppress(Undecided):  # what is tight in floats may well be tight exactly
                     self._recheck(draw, failing)
