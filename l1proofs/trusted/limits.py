@@ -17,7 +17,7 @@ MAX_EXPONENT = 200
 MAX_DEGREE = 2000
 MAX_DIGITS = 4000
 MAX_WORK = 1_000_000
-"""In units of one product of two small terms of polynomials, about 4 µs."""
+"""In products of two small terms of polynomials, each about 5 µs. The catalogue's proofs take up to 30,000."""
 
 _MAX_BITS = MAX_DIGITS * 10 // 3
 

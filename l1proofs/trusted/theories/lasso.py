@@ -73,6 +73,7 @@ FewestNonZeros = Operator(
     meaning="{self} is the least number of non-zero entries among all the minimisers {solution}",
     sign=NONNEGATIVE,
     is_whole=True,
+    domain=lambda k: k.solution.domain,
     value=lambda k, value: value.designs.fewest_non_zeros(*problem(k.solution, value), value(k.solution)),
 )
 OnPath = Operator(
