@@ -73,6 +73,7 @@ class Speller:
 
     def as_built(self, case: Case) -> Case:
         """The claim that sympy made of what was typed."""
+        goal, given = self.statements(case)
         parts = [part for each in (case.goal, *case.given) for part in each.walk() if part in self.spelt]
         atoms = {
             self.spelt[part]: part
@@ -101,7 +102,6 @@ class Speller:
             first, *rest = map(read, built.args)
             return reduce(lambda a, b: node(op, a, b), rest, first) if rest else node(op, first)
 
-        goal, given = self.statements(case)
         return Case(case.family, read(goal), tuple(map(read, given)), case.using)
 
     def point(self, case: Case, values: dict[Any, Any]) -> Point:

@@ -80,7 +80,7 @@ def test_a_wrong_axiom_is_caught(monkeypatch):
 
 def test_what_sympy_misjudges_is_excused_only_in_the_users_own_integers():
     i, j, judge = leaf("i", "positive integer"), leaf("j", "positive integer"), Judge()
-    own, models = (Case("integers", 2 / (a * b) >= Min(1, 2 / (a * b))) for a, b in [(i, j), (n, p)])
+    own, models = (Case("", 2 / (a * b) >= Min(1, 2 / (a * b))) for a, b in [(i, j), (n, p)])
     for case, expected in [(own, judging.MISJUDGED), (models, WRONG)]:
         judge.spell.statements(case)
         judge.spell.spelt[case.goal.args[1]] = sp.S.One  # as sympy 1.14 has it, for integers
