@@ -113,7 +113,7 @@ def main() -> int:
     gc.set_threshold(50_000)
     numbers = range(10 + 10 * options.count // BATCH)  # a small family may run out of distinct claims
     pool = multiprocessing.Pool(options.jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    with pool, suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), pool:  # in this order, as `timeout` interrupts twice
         for rows, seconds, is_public in pool.imap(partial(run_batch, options), numbers):
             tally.add(rows, seconds, is_public, options.verbose)
             if tally.verdicts >= options.count:
