@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import l1proofs as lp
 from l1proofs.derivations.thesis import section_1_coordinate as coordinate
 from l1proofs.falsify.search.trials import run_trials
-from l1proofs.solvers.coordinate import coordinate_update
+from l1proofs.solvers.lasso.coordinate import coordinate_update
 from l1proofs.testing import instances
 from l1proofs.trusted.terms.traversal import averages
 
