@@ -127,3 +127,14 @@ def test_a_citation_meets_the_goal_inside_a_norm(norm):
     lemma = Claim("lemma", norm(sp.sqrt(a) * u + v / sp.sqrt(4 * a + 5 * a**2)) <= y, cited="a test")
     assert follows(norm(2 * u + v / sp.sqrt(96)) <= y, lemma, {a: 4})
     assert not follows(norm(3 * u + v / sp.sqrt(96)) <= y, lemma, {a: 4})
+
+
+@pytest.mark.parametrize(
+    "of", [lambda root: lp.Expectation(sp.exp(root * Z)), lambda root: lp.ConvexLossModel().G.conjugate(root)]
+)
+def test_a_citation_meets_the_goal_inside_any_term(of):
+    t = sp.Symbol("t", positive=True)
+    lemma = Claim("lemma", sp.Or(of(sp.sqrt(a)) <= y, y < 0), cited="a test")
+    given = [y >= 0, lp.integrable(sp.exp(t * Z))]
+    assert follows(of(t) <= y, lemma, {a: t**2}, given)
+    assert not follows(of(2 * t) <= y, lemma, {a: t**2}, given)

@@ -27,7 +27,7 @@ from l1proofs.trusted.terms.term import (
 )
 from l1proofs.trusted.terms.traversal import substitute, walk
 from l1proofs.trusted.theories import convex, design, lasso
-from l1proofs.trusted.theories.chance import Expectation, Integrable, Noise, Probability, Statistic
+from l1proofs.trusted.theories.chance import Expectation, Integrable, Limit, Noise, Probability, Statistic
 from l1proofs.trusted.theories.margins import Conjugate, MarginSymbol, MarginValue, Maximiser, PowerMargin
 from l1proofs.trusted.theories.matrices import Contracts, Design
 from l1proofs.trusted.theories.scalars import AbsolutePower, Level
@@ -164,6 +164,10 @@ def tail(g):
 
 
 FORMS = {
+    "congruence": [
+        lambda g: [Norm1(u * (a := g.rational()) + g.coefficients()) + 1, a, g.pick((Abs(-a), Min(a, 2)))],
+        lambda g: [Expectation(Abs(Inner(w, coins) + (a := g.rational()))), a, g.pick((Abs(-a), Min(a, 2)))],
+    ],
     "exp_sum": [lambda g: [g.number(), g.number()]],
     "exp_log": [lambda g: [g.number()]],
     "exp_tangent": [lambda g: [g.number(), g.number()]],
@@ -310,6 +314,10 @@ def test_a_form_holds_and_its_wrong_twin_is_caught(name, index):
 @pytest.mark.parametrize(
     "name, arguments, complaint",
     [
+        ("congruence", (Probability(Z > statistic), statistic, x), "random"),
+        ("congruence", (Probability(Z > x), x, statistic), "random"),
+        ("congruence", (Probability(Z**2 > 0), literal(2), x), "literal"),
+        ("congruence", (Limit(x / n, n), x, n), "no limit"),
         ("markov", (Z, Z, x), "random"),
         ("markov", (Z, x, statistic), "random"),
         ("gaussian_integral", (Z, Z, x), "random"),

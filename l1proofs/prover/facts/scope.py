@@ -33,7 +33,8 @@ class Scope:
         self.normaliser = normaliser
         self._terms: dict[Term, None] = {}
         self._directions: dict[Term, LinearForm | None] = {}
-        self.add(*roots)
+        self.roots = list(roots)
+        self.add(*self.roots)
         self._stated = list(self._terms)
 
     def add(self, *roots: Term) -> None:

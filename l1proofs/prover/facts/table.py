@@ -1,8 +1,8 @@
 """The rules for choosing facts, in the order in which they run."""
 
-from l1proofs.prover.facts import chance, convex, design, exponentials, vectors
+from l1proofs.prover.facts import chance, convex, design, exponentials, spellings, vectors
 
 RULES = sorted(
-    (*chance.RULES, *convex.RULES, *design.RULES, *exponentials.RULES, *vectors.RULES),
+    (*chance.RULES, *convex.RULES, *design.RULES, *exponentials.RULES, *spellings.RULES, *vectors.RULES),
     key=lambda rule: (rule.stage, rule.axiom),
 )

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from itertools import combinations, permutations
+from itertools import combinations
 
 from l1proofs.prover.facts.scope import Arguments, Rule, Scope
 from l1proofs.prover.scalars import rewritten
 from l1proofs.trusted.normal_form.polynomial import ONE
-from l1proofs.trusted.terms.term import ZERO, Complement, Image, Masked, Operator, Scaled, Sum, Term
-from l1proofs.trusted.terms.traversal import find, substitute
+from l1proofs.trusted.terms.term import ZERO, Complement, Image, Masked, Operator, Sum, Term
+from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories.chance import Noise
 from l1proofs.trusted.theories.design import Compatibility
 from l1proofs.trusted.theories.lasso import LassoSolution
@@ -173,16 +173,6 @@ def at_each_argument(scope: Scope) -> Arguments:
             yield conjugate, point
 
 
-def with_rewritten_factors(scope: Scope) -> Arguments:
-    """Links a cited ‖√(t²)·u + v‖ to ‖t·u + v‖, which is how sympy writes what users type."""
-    for norm in scope.stated(Norm1, NormInf):
-        for scaled in find(Scaled, norm):
-            simple = substitute(norm.v, {scaled.factor: rewritten(scaled.factor)})
-            if scope.form(simple) != scope.form(norm.v):
-                yield from ((norm.op(u), norm.op(v - u)) for u, v in permutations([norm.v, simple]))
-                norm = norm.op(simple)
-
-
 RULES = (
     Rule("first_order", against_declared_vectors, tier=2, stage=0),
     Rule("minimality", against_declared_vectors, tier=0, stage=0),
@@ -200,7 +190,6 @@ RULES = (
     Rule("triangle", error_and_its_ends, tier=1),
     Rule("triangle", closed_l1_triangles, tier=1, stage=4),
     Rule("triangle", closed_other_triangles, tier=3, stage=4),
-    Rule("triangle", with_rewritten_factors, tier=0, stage=4, free=True),
     Rule("triangle", stated_sums, tier=4),
     Rule("norm_comparison", norms_on_a_set, tier=3, stage=2),
     Rule("full_norm_comparison", norms_of_a_vector, tier=3, stage=2),

@@ -7,7 +7,16 @@ from math import factorial
 from typing import Any
 
 from l1proofs.trusted.errors import StatementError, Undecided, Unsupported
-from l1proofs.trusted.terms.axioms import Axiom, Condition, Derived, Form, any_scalar, any_text, where_defined
+from l1proofs.trusted.terms.axioms import (
+    Axiom,
+    Condition,
+    Derived,
+    Form,
+    any_scalar,
+    any_text,
+    fixed,
+    where_defined,
+)
 from l1proofs.trusted.terms.symbols import Symbol
 from l1proofs.trusted.terms.term import (
     NONNEGATIVE,
@@ -27,7 +36,7 @@ from l1proofs.trusted.terms.term import (
     Pow,
     Term,
 )
-from l1proofs.trusted.terms.traversal import substitute, walk
+from l1proofs.trusted.terms.traversal import averages, substitute, walk
 from l1proofs.trusted.theories.variables import a, b
 
 MAX_ORDER = 99
@@ -145,8 +154,31 @@ def _taylor() -> Form:
     )
 
 
+def _congruence(*conditions: Condition) -> Form:
+    """A literal stays, as x² is defined at more points than x^b. So does an index that a limit runs along."""
+    after = any_scalar("F(b)")
+    return Form(
+        [_F, a, b],
+        Implies(Eq(a, b), Eq(_F, after)),
+        [Condition(a, "{} is no literal number", lambda a: a.op is not Number), *conditions],
+        [Derived(after, "F with b put for a", _at, (_F, a, b))],
+    )
+
+
+_F, _LIMITS = any_scalar("F"), ("Limit", "Converges")
+_is_pointwise = Condition(_F, "{} holds no average", lambda F: not averages(F))
+_has_no_limit = Condition(
+    _F, "{} holds no limit", lambda F: not any(m.op.tag in _LIMITS for m in averages(F))
+)
+
 OPERATORS = (Level, Named, AbsolutePower, MeanPoint)
 AXIOMS = (
+    Axiom(
+        "congruence",
+        "Equal numbers may stand for each other",
+        _congruence(_is_pointwise),
+        _congruence(*fixed(a, b), _has_no_limit),
+    ),
     Axiom("exp_sum", "exp turns sums into products", Form([a, b], Eq(Exp(a + b), Exp(a) * Exp(b)))),
     Axiom("exp_log", "The definition of log", Form([a], Eq(Exp(Log(a)), a))),
     Axiom(
