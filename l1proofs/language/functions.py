@@ -7,6 +7,7 @@ from typing import Any
 import sympy as sp
 
 from l1proofs.language.operands import Operand, build
+from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.theories import chance, random_matrices, scalars, sparsity, vectors
 
 
@@ -57,6 +58,12 @@ def size(indices: Operand) -> sp.Expr:
 
 def Probability(event: Any) -> sp.Expr:
     """The probability that an event is defined and true."""
+    for power in event.atoms(sp.Pow) if isinstance(event, sp.Basic) else ():
+        if not (power.exp.is_Number or power.base.is_nonnegative):
+            raise StatementError(
+                f"the probability would leave out the outcomes with {power.base} < 0, as {power} has a symbolic"
+                f" exponent: for an even one, write Pow(Abs({power.base}), {power.exp}, evaluate=False)"
+            )
     return build(chance.Probability, sp.sympify(event) if isinstance(event, bool) else event)
 
 

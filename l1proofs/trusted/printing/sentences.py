@@ -8,8 +8,8 @@ from l1proofs.trusted.limits import metered
 from l1proofs.trusted.printing.names import quoted as quoted
 from l1proofs.trusted.printing.terms import Printer, as_text
 from l1proofs.trusted.terms.symbols import NOT, SIGNS, Symbol, kinds_of, signs_of
-from l1proofs.trusted.terms.term import SOURCE, Add, Number, Term
-from l1proofs.trusted.terms.traversal import flattened, walk
+from l1proofs.trusted.terms.term import SOURCE, Add, Number, Pow, Term
+from l1proofs.trusted.terms.traversal import averages, find, flattened, walk
 
 INTEGERS = {"integer", "even", "odd", "prime", "composite"}
 PROBABILITY_MEANING = (
@@ -43,6 +43,11 @@ def meanings(*terms: Term) -> list[str]:
             lines.append(
                 printer.filled(meaning, term) if isinstance(meaning, str) else meaning(term, printer.show)
             )
+    # Elsewhere a proof shows that the base is positive. In an average, this decides which outcomes count.
+    powers = [power for power in find(Pow, *averages(*terms)) if power.exponent.op is not Number]
+    lines += [
+        f"{printer.show(power)} is defined only where {printer.show(power.base > 0)}" for power in powers
+    ]
     sources = [
         printer.show(term) for term in parts if term.op.chance == SOURCE and term.op.tag != "Statistic"
     ]

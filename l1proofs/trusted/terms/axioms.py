@@ -26,7 +26,11 @@ any_vector, any_set, any_matrix = _variables(VECTOR, "n"), _variables(SET, "n"),
 
 DEFINED = {
     sort: Operator(
-        f"defined {sort}", f"x: {sort} -> statement", text="{x} is defined", tex=r"{x} \text{{ is defined}}"
+        f"defined {sort}",
+        f"x: {sort} -> statement",
+        text="{x} is defined",
+        tex=r"{x} \text{{ is defined}}",
+        meaning="“· is defined” is never false: where its term has no value, it and its negation are undefined",
     )
     for sort in (SCALAR, VECTOR, SET, MATRIX, "margin")
 }

@@ -59,7 +59,7 @@ def _check(symbol: Term) -> None:
     for word in words(symbol):
         if word.removeprefix(NOT) not in SIGNS | KINDS:
             raise StatementError("{} has an assumption that is not known: '{}'", symbol, word)
-    if not signs_of(symbol):
+    if not signs_of(symbol) or any(NOT + word in words(symbol) for word in kinds_of(symbol)):
         raise StatementError("symbols are real, but no real number meets the assumptions of {}", symbol)
 
 

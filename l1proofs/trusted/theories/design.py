@@ -174,7 +174,7 @@ Extremal = Operator(
     f"constant: {_ATTAINED} -> vector constant.X.p",
     text="v∗({constant})",
     tex=r"v^*\left({constant}\right)",
-    meaning="{self} is a vector that attains {constant}, scaled to make its ratio's denominator 1",
+    meaning="{self} is a vector that attains {constant}, scaled so that the norm in its ratio's denominator is 1",
 )
 ExtremalSet = Operator(
     "ExtremalSet",
