@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import gcd
 from typing import Any
 
@@ -93,9 +94,12 @@ class Query:
 class Z3Adviser:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        # z3's choices depend on all that a context has seen, so searches do not share one.
-        self.context = z3.Context()
         self._marks: list[Any] = []
+
+    @cached_property
+    def context(self) -> z3.Context:
+        """z3's choices depend on all that a context has seen, so searches do not share one."""
+        return z3.Context()
 
     def decide(self, system: System, effort: int = len(SCHEDULE)) -> Answer:
         return self._check(Query(system, self.context, compact=True), system.items, effort)
