@@ -56,7 +56,7 @@ def _closes_gap(rows: Rows, positive: Numbers, lam: Any, point: Numbers, multipl
         all(_at_most(0, u) for u in multipliers)
         and all(map(_at_most, multipliers, hinge_weights(rows, positive)))
         and _at_most(rows.largest_on_column(pulls, rows.X), lam)
-        and _at_most(loss + lam * sum(map(value.magnitude, point)), sum(multipliers))
+        and _at_most(loss + lam * numbers.total(map(value.magnitude, point)), numbers.total(multipliers))
     )
 
 

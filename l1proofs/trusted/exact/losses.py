@@ -17,7 +17,8 @@ Numbers = Sequence[Any]
 
 
 def root_mean_square(counts: Numbers, vector: Numbers, value: Instance) -> Any:
-    return value.sqrt(sum(count * x * x for count, x in zip(counts, vector, strict=True)) / sum(counts))
+    squares = [count * x * x for count, x in zip(counts, vector, strict=True)]
+    return value.sqrt(value.add(squares) / sum(counts))
 
 
 class Rows:
@@ -35,7 +36,8 @@ class Rows:
     def mean_loss(self, predictions: Numbers, positive: Numbers) -> Any:
         """When a share `positive` of each row's labels is 1."""
         rows = zip(self.shares, positive, predictions, strict=True)
-        return self.L * sum(share * (q * self._loss(z) + (1 - q) * self._loss(-z)) for share, q, z in rows)
+        losses = [share * (q * self._loss(z) + (1 - q) * self._loss(-z)) for share, q, z in rows]
+        return self.L * self.value.add(losses)
 
     def _loss(self, margin: Any) -> Any:
         if self.loss == "hinge":

@@ -8,6 +8,7 @@ around it excludes zero. Otherwise the sign stays open: there is no tolerance.
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -52,6 +53,10 @@ class _Atom:
 
     kind: str
     argument: Any = ZERO
+
+    def __eq__(self, other: Any) -> bool:
+        spend(0.75)  # arguments can be chosen so that all their hashes collide
+        return bool(self.kind == other.kind and self.argument == other.argument)
 
     def __hash__(self) -> int:
         return self._hash
@@ -152,6 +157,8 @@ def _terms(number: Any) -> dict[_Product, fmpq]:
 
 def _number(terms: dict[_Product, fmpq]) -> Any:
     spend(0.5 + len(terms) / 8)
+    if len(terms) > 16:  # products that share a hash make each look-up slow, and a product of sums far slower
+        spend(max(Counter(map(hash, terms)).values()) ** 3)
     terms = {product: factor for product, factor in terms.items() if factor != 0}
     return Real(terms) if any(terms) else sum(terms.values(), ZERO)
 

@@ -24,7 +24,8 @@ from l1proofs.trusted.recheck.degrees import degree, is_normal
 from l1proofs.trusted.recheck.draws import HashedDraws
 from l1proofs.trusted.recheck.outcomes import at_outcomes, held_parts, sources
 from l1proofs.trusted.terms.instance import Instance
-from l1proofs.trusted.terms.term import Exp, Ge, Gt, Le, Lt, Term
+from l1proofs.trusted.terms.term import Exp, Ge, Gt, Le, Lt, Number, Pow, Term
+from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories.chance import Expectation, Integrable, Probability
 
 CLOSED_FORM, ENUMERATION, SIMULATION = "closed form", "exact enumeration", "Monte Carlo"
@@ -59,7 +60,9 @@ class Averager:
             value.known[Expectation(term.x)] = self._mean(Expectation(term.x))
         except Inadmissible:
             raise
-        except Undefined:
+        except Undefined as error:
+            if any(power.exponent.op is not Number for power in find(Pow, term)):
+                raise Undecided(term) from error  # (−1)ᵏ and 0ᵏ have no value here, but do for a reader
             # It is undefined at a listed or a drawn outcome, or else it has a closed form and is so everywhere.
             return value.array(0)
         return value.array(1)

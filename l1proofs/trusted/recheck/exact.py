@@ -76,8 +76,13 @@ class ExactInstance(Instance):
         if (digest := self.digest(term)) not in self.proposals:
             if term not in self.data and self.proposer is None:
                 raise Undecided(term)
-            found = self.data[term] if term in self.data or not self.proposer else self.proposer(term, self)
-            self.proposals[digest] = mapped(self._proposed, found)
+            try:
+                found = (
+                    self.proposer(term, self) if self.proposer and term not in self.data else self.data[term]
+                )
+                self.proposals[digest] = mapped(self._proposed, found)
+            except Undefined as error:
+                raise Rejected(term) from error
         if term.name and term.is_random:
             self.choices[digest] = term
         self._checking.add(term)

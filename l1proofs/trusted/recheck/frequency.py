@@ -43,6 +43,8 @@ def _varying(judgement: Judgement, value: Instance) -> list[Term]:
             varying.append(leaf)
         elif not has_law(leaf):
             value(leaf)
+        elif not all(map(value.holds, leaf.domain)):  # a drawn outcome is taken unchecked
+            raise Undefined(leaf)
     return varying
 
 

@@ -212,10 +212,10 @@ def check_record(record: dict[str, Any], work: int = MAX_WORK) -> Refutation:
 
         def is_listed(outcome: Data) -> bool:
             spend(3)
-            return next(positions) in suspects
+            return str(next(positions)) in suspects
 
         value, closed = ExactInstance(data, seed, stored), ExactInstance({})
-        positions, suspects = count(), set(record["suspects"])
+        positions, suspects = count(), set(map(str, record["suspects"]))  # numbers' hashes can all collide
         try:
             found = _refutes(judgement, value, draws, fails, is_listed)
         except Undecided as error:

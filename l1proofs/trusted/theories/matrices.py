@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
+from l1proofs.trusted.limits import spend
 from l1proofs.trusted.terms.axioms import Axiom, Condition, Form
 from l1proofs.trusted.terms.term import NONNEGATIVE, Eq, Operator, Term
 from l1proofs.trusted.terms.traversal import require_fixed
@@ -39,6 +40,7 @@ Design = Operator(
 
 def two_level_gram(X: Term, value: Any) -> list[list[Any]]:
     S = list(enumerate(value(X.S)))
+    spend(len(S) ** 2 / 8)
     return [
         [value.array(1) if i == j else value(X.inside if a and b else X.across) for j, b in S] for i, a in S
     ]

@@ -35,7 +35,7 @@ def row_chances(weights: Term, value: Any) -> list[list[Any]]:
     """For each row, the chances that it is that of each of the k matrices."""
     odds = value(weights)
     rows = zip(*odds, strict=True) if has_independent_rows(weights) else [odds] * value.whole(weights.n)
-    return [[x / sum(row) for x in row] for row in rows]
+    return [[x / total for x in row] for row in rows for total in [value.add(row)]]
 
 
 def _is_outcome(Z: Term, entries: Any, value: Any) -> bool:
