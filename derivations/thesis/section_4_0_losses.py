@@ -9,7 +9,7 @@ import l1proofs as lp
 from l1proofs import Claim, Step, fact
 
 z, w, a = symbols("z w a", real=True)
-pi = lp.LinearModel().level("pi")
+pi = lp.LinearModel().level("pi_x")
 
 
 def hinge(margin):

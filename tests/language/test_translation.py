@@ -29,9 +29,8 @@ def test_a_statement_comes_back_as_it_was_typed(statement):
     assert pickle.loads(pickle.dumps(term)) is term
 
 
-WORDS = (
-    "positive negative nonnegative nonzero zero integer even odd prime composite rational noninteger".split()
-)  # noqa: SIM905
+WORDS = ["positive", "negative", "nonnegative", "nonzero", "zero", "integer", "even", "odd", "prime"]
+WORDS += ["composite", "rational", "noninteger"]
 NUMBERS = [*map(sp.Integer, (-4, -3, 0, 1, 2, 3, 4, 9)), sp.Rational(1, 2), sp.Rational(-7, 3)]
 
 
@@ -76,6 +75,11 @@ def test_subs_reaches_into_a_term_but_not_into_a_name():
     v = m.vector("v")
     assert lp.norm1(x * v).subs(x, 2) == lp.norm1(2 * v)
     assert m.define("w", x + 1).subs(x, 2) == m.define("w", x + 1)
+
+
+def test_the_constant_pi_can_stand_beside_the_law_of_the_labels():
+    c = lp.ConvexLossModel()
+    assert lp.Claim("pi", c.least_chance <= sp.pi).judgement
 
 
 def test_an_entry_is_a_number():

@@ -23,7 +23,7 @@ def _numbers_inside(term: Term, fixed_only: bool) -> Iterator[Term]:
 
 def as_sympy_writes_the_insides(scope: Scope) -> Arguments:
     stated = unknowns(*scope.roots)
-    for term in unknowns(*stated, *(condition for term in stated for condition in term.domain)):
+    for term in unknowns(*stated, *(condition for each in stated for condition in each.domain)):
         for number in dict.fromkeys(_numbers_inside(term, bool(averages(term)))):
             simple = rewritten(number)
             if scope.normaliser.normal(number, {}) != scope.normaliser.normal(simple, {}):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.limits import metered
@@ -17,6 +18,7 @@ _TEX_TOKEN = re.compile(r"\\text\{[^{}]*\}|\\[A-Za-z]+|\\.|\S")
 _TAKE_AN_ARGUMENT = {"_", "^", r"\frac", r"end \frac", r"\sqrt", r"\mathrm", r"\hat", r"\tilde", r"\bar"}
 
 
+@lru_cache(maxsize=256)
 def require_distinct_printing(*terms: Term) -> None:
     """Terms such as x·1 and x may print alike: they still do with all their names and parts spelt out."""
     printer = Printer()

@@ -120,7 +120,9 @@ class Printer:
             parts = [self.show(part, style) for part in term.args] if term.name is None else term.key
             return Piece("#" + sha256(f"{op.tag} {parts}".encode()).hexdigest())
         if op.signature.is_named:
-            return Piece(style.name(term.name or str(term.args[0].name), term.sort))
+            return Piece(
+                style.name(term.name or str(term.args[0].name), term.sort) + getattr(op, style.template)
+            )
         shown = self.filled(getattr(op, style.template), term, style)
         return Piece(style.fitted(shown), _template_level(op.text))
 

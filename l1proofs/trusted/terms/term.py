@@ -32,7 +32,7 @@ class Operator:
     _: KW_ONLY
     text: str = ""
     tex: str = ""
-    """Templates over the names of its parts. A named term prints as its name."""
+    """Templates over the names of its parts. A named term prints as its name, with these after it."""
     meaning: str | Callable[[Term, Callable[[Term], str]], str] = ""
     """The line that defines it in a printed theorem: a template, where {self} is the term, or a function."""
     sign: str = REAL

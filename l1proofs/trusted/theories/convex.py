@@ -52,7 +52,7 @@ def label_law(labels: Term, value: Any) -> tuple[list[int], list[Any]]:
 
 
 # Any sample, labels, counts or Bayes rule but the model's own are shown where they are used.
-_USUAL = {"sample": "(X, ell, w, π)", "labels": "y", "counts": "w", "best": "f⁰"}
+_USUAL = {"sample": "(X, ell, w, π⁺)", "labels": "y", "counts": "w", "best": "f⁰"}
 _OF = {part: f"{{{part}:unless {usual}}}" for part, usual in _USUAL.items()}
 _FOR = {part: f"{{{part}:, for unless {usual}}}" for part, usual in _USUAL.items()}
 
@@ -74,6 +74,8 @@ RowCounts = Operator(
 LabelLaw = Operator(
     "LabelLaw",
     "name: text, n: length -> vector n",
+    text="⁺",  # so that a law named pi does not pass for the constant
+    tex="^{+}",
     meaning="each row's labels have any law whose risk has a minimiser; {self} is their chance of 1",
     admits=_are_chances,
 )
