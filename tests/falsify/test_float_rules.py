@@ -9,7 +9,7 @@ from l1proofs.falsify.evaluate import design as design_rules
 from l1proofs.falsify.evaluate import estimators, linear
 from l1proofs.falsify.evaluate import lasso as lasso_rules
 from l1proofs.falsify.evaluate.instance import FloatInstance
-from l1proofs.falsify.evaluate.intervals import Interval, ends
+from l1proofs.falsify.evaluate.intervals import Enclosure, ends
 from l1proofs.falsify.evaluate.proposals import exact_instance
 from l1proofs.falsify.evaluate.rules import RULES
 from l1proofs.trusted.errors import Inadmissible, Undefined
@@ -111,7 +111,7 @@ def test_the_sparsest_solution_uses_one_of_two_copies():
 
 def test_a_vector_may_hold_intervals():
     value = FloatInstance({p: 2, v: [3, -4]})
-    value.known[lam] = Interval(1.0, 2.0)
+    value.known[lam] = Enclosure(1.0, 2.0)
     assert ends(value(vectors.Norm2(lam * v + v))) == pytest.approx((10, 15))
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from l1proofs.falsify.evaluate import linear
-from l1proofs.falsify.evaluate.intervals import Interval
+from l1proofs.falsify.evaluate.intervals import Enclosure
 from l1proofs.falsify.evaluate.rules import RuledInstance
 from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.recheck.averages import Outcomes
@@ -55,7 +55,7 @@ class Batch(RuledInstance):
         if sources(term):
             return super().__call__(term)
         result = self.single(term)
-        if isinstance(result, Interval) or (isinstance(result, np.ndarray) and result.dtype.hasobject):
+        if isinstance(result, Enclosure) or (isinstance(result, np.ndarray) and result.dtype.hasobject):
             raise Undecided(term)
         return result
 

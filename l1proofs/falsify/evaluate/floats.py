@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from l1proofs.falsify.evaluate.intervals import Interval, ends
+from l1proofs.falsify.evaluate.intervals import Enclosure, ends
 from l1proofs.trusted.errors import StatementError, Undecided
 from l1proofs.trusted.terms.instance import Instance
 from l1proofs.trusted.terms.signatures import SET
@@ -47,12 +47,12 @@ class FloatArithmetic(Instance):
         return (() if isinstance(entries, float) else np.shape(entries)) == shape
 
     def ratio(self, number: Any) -> tuple[int, int]:
-        if isinstance(number, Interval) or not math.isfinite(number):
+        if isinstance(number, Enclosure) or not math.isfinite(number):
             raise Undecided("a number is only enclosed")
         return float(number).as_integer_ratio()
 
     def possible_signs(self, number: Any) -> set[int]:
-        if isinstance(number, Interval):
+        if isinstance(number, Enclosure):
             return set(range(self.sign(number.low), self.sign(number.high) + 1))
         if not math.isfinite(number):
             raise Undecided("overflow")
@@ -60,12 +60,12 @@ class FloatArithmetic(Instance):
 
     def enclosure(self, low: Any, high: Any) -> Any:
         low, high = float(ends(low)[0]), float(ends(high)[1])
-        return (low + high) / 2 if high - low <= NARROW * abs(low) else Interval(low, high)
+        return (low + high) / 2 if high - low <= NARROW * abs(low) else Enclosure(low, high)
 
     def add(self, addends: Sequence[Any]) -> Any:
         total = sum(addends[1:], addends[0])
-        if isinstance(total, Interval):
-            return Interval(*(self.add(side) for side in zip(*map(ends, addends), strict=True)))
+        if isinstance(total, Enclosure):
+            return Enclosure(*(self.add(side) for side in zip(*map(ends, addends), strict=True)))
         return snapped(total, sum(map(abs, addends[1:]), abs(addends[0])))
 
     def dot(self, left: Any, right: Any) -> Any:
@@ -73,7 +73,7 @@ class FloatArithmetic(Instance):
         if left is right and isinstance(left, np.ndarray) and left.ndim == 1 and left.dtype == float:
             return float(left.dot(left))
         total = np.dot(left, right)
-        return total if isinstance(total, Interval) else snapped(total, np.dot(np.abs(left), np.abs(right)))
+        return total if isinstance(total, Enclosure) else snapped(total, np.dot(np.abs(left), np.abs(right)))
 
     def magnitude(self, number: Any) -> Any:
         return abs(number)
@@ -84,7 +84,7 @@ class FloatArithmetic(Instance):
         return self.enclosure(*map(max, zip(*map(ends, numbers), strict=True)))
 
     def raised(self, base: Any, exponent: Fraction) -> Any:
-        if isinstance(base, Interval):
+        if isinstance(base, Enclosure):
             return (base if exponent.numerator % 2 else abs(base)).image(lambda x: self.raised(x, exponent))
         try:
             return math.pow(base, exponent.numerator / exponent.denominator)
@@ -92,11 +92,11 @@ class FloatArithmetic(Instance):
             raise Undecided("overflow") from error
 
     def exp(self, number: Any) -> Any:
-        if isinstance(number, Interval):
+        if isinstance(number, Enclosure):
             return number.image(self.exp)
         if number > 700:
             raise Undecided("overflow")
         return math.exp(max(number, -700))
 
     def log_of_positive(self, number: Any) -> Any:
-        return number.image(math.log) if isinstance(number, Interval) else math.log(number)
+        return number.image(math.log) if isinstance(number, Enclosure) else math.log(number)

@@ -8,47 +8,47 @@ from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
-class Interval:
+class Enclosure:
     low: float
     high: float
 
-    def __add__(self, other: Any) -> Interval:
+    def __add__(self, other: Any) -> Enclosure:
         low, high = ends(other)
-        return Interval(self.low + low, self.high + high)
+        return Enclosure(self.low + low, self.high + high)
 
-    def __mul__(self, other: Any) -> Interval:
+    def __mul__(self, other: Any) -> Enclosure:
         products = [mine * theirs for mine in (self.low, self.high) for theirs in ends(other)]
-        return Interval(min(products), max(products))
+        return Enclosure(min(products), max(products))
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> Interval:
-        return Interval(-self.high, -self.low)
+    def __neg__(self) -> Enclosure:
+        return Enclosure(-self.high, -self.low)
 
-    def __sub__(self, other: Any) -> Interval:
+    def __sub__(self, other: Any) -> Enclosure:
         return self + -other
 
-    def __rsub__(self, other: Any) -> Interval:
+    def __rsub__(self, other: Any) -> Enclosure:
         return -self + other
 
-    def __truediv__(self, other: Any) -> Interval:
+    def __truediv__(self, other: Any) -> Enclosure:
         low, high = ends(other)
         if low <= 0 <= high:
             raise ZeroDivisionError("the divisor may be zero")
-        return self * Interval(1 / high, 1 / low)
+        return self * Enclosure(1 / high, 1 / low)
 
-    def __rtruediv__(self, other: Any) -> Interval:
-        return Interval(*ends(other)) / self
+    def __rtruediv__(self, other: Any) -> Enclosure:
+        return Enclosure(*ends(other)) / self
 
-    def __abs__(self) -> Interval:
-        return Interval(max(self.low, -self.high, 0.0), max(-self.low, self.high))
+    def __abs__(self) -> Enclosure:
+        return Enclosure(max(self.low, -self.high, 0.0), max(-self.low, self.high))
 
     def __float__(self) -> float:
         return (self.low + self.high) / 2
 
-    def image(self, monotone: Callable[[float], float]) -> Interval:
-        return Interval(*sorted((monotone(self.low), monotone(self.high))))
+    def image(self, monotone: Callable[[float], float]) -> Enclosure:
+        return Enclosure(*sorted((monotone(self.low), monotone(self.high))))
 
 
 def ends(number: Any) -> tuple[float, float]:
-    return (number.low, number.high) if isinstance(number, Interval) else (number, number)
+    return (number.low, number.high) if isinstance(number, Enclosure) else (number, number)
