@@ -8,11 +8,11 @@ from typing import Any
 import sympy as sp
 
 from l1proofs.language.functions import norm_inf, size
-from l1proofs.language.operands import Index, Operand, build
+from l1proofs.language.operands import Index, LinearMap, Operand, build
 from l1proofs.language.translation import Scalar, as_scalar, to_sympy, to_term
 from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.terms.symbols import length_symbol
-from l1proofs.trusted.theories import chance, design, lasso, matrices, scalars, sparsity, vectors
+from l1proofs.trusted.theories import chance, design, lasso, matrices, scalars, selections, sparsity, vectors
 
 CONE = 3
 
@@ -94,6 +94,14 @@ class _Regression:
     def column(self, j: Index) -> Operand:
         """A column of X."""
         return self.X @ self.unit(j)
+
+    def above(self, vector: Operand, threshold: Any) -> Operand:
+        """The set of the indices at which a vector exceeds a threshold in absolute value."""
+        return build(selections.Above, vector, threshold)
+
+    def projection(self, S: Operand) -> LinearMap:
+        """The orthogonal projection on the span of the columns in S, which need not be independent."""
+        return LinearMap(lambda vector: build(selections.Projected, self.X, S, vector))
 
     def matrix(self, name: str) -> Operand:
         """Any fixed matrix with n rows and p columns."""

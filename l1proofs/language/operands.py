@@ -9,9 +9,9 @@ from l1proofs.language.translation import MODEL_LENGTHS, Wrapper, as_scalar, eva
 from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms import term as core
-from l1proofs.trusted.terms.signatures import MATRIX, SCALAR, STATEMENT, VECTOR
+from l1proofs.trusted.terms.signatures import MATRIX, SCALAR, SET, STATEMENT, VECTOR
 from l1proofs.trusted.terms.term import Operator, Term
-from l1proofs.trusted.theories import lasso, margins, random_matrices, vectors
+from l1proofs.trusted.theories import lasso, margins, random_matrices, selections, vectors
 
 
 def wrapped(term: Term, lengths: Collection[str] = MODEL_LENGTHS) -> Any:
@@ -94,7 +94,39 @@ class Operand(Wrapper):
         return build(core.Sum, self, other)
 
     def __sub__(self, other: Operand) -> Operand:
+        if self.term.sort == SET:
+            return build(selections.Difference, self, other)
         return self + build(core.Scaled, -1, other)
+
+    def __and__(self, other: Operand) -> Operand:
+        return build(selections.Intersection, self, other)
+
+    def __or__(self, other: Operand) -> Operand:
+        return build(selections.Union, self, other)
+
+    def __le__(self, other: Operand) -> Any:
+        """That one set lies in another."""
+        if self.term.sort != SET or to_term(other).sort != SET:
+            raise StatementError(
+                f"<= and >= compare two numbers or two sets, not {self} and {other}: for the entrywise order"
+                " of vectors, write nonnegative(v - u)"
+            )
+        return wrapped(core.Eq(vectors.Size((self - other).term), 0))
+
+    def __ge__(self, other: Operand) -> Any:
+        return other <= self if isinstance(other, Operand) else self <= other
+
+    def __abs__(self) -> Operand:
+        return build(selections.EntryPowers, self, 1)
+
+    def __pow__(self, exponent: Any) -> Operand:
+        """Entry by entry, of absolute values."""
+        if self.term.op is selections.EntryPowers:
+            product = wrapped(self.term.exponent) * as_scalar(exponent)
+            return build(selections.EntryPowers, Operand(self.term.v), product)
+        if not (as_scalar(exponent).is_even and as_scalar(exponent).is_positive):
+            raise StatementError(f"a power of a vector takes absolute entries: write abs({self})**{exponent}")
+        return build(selections.EntryPowers, self, exponent)
 
     def __neg__(self) -> Any:
         return self * -1

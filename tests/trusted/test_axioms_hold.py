@@ -26,7 +26,7 @@ from l1proofs.trusted.terms.term import (
     literal,
 )
 from l1proofs.trusted.terms.traversal import substitute, walk
-from l1proofs.trusted.theories import convex, design, lasso
+from l1proofs.trusted.theories import convex, design, lasso, selections
 from l1proofs.trusted.theories.chance import Expectation, Integrable, Limit, Noise, Probability, Statistic
 from l1proofs.trusted.theories.margins import Conjugate, MarginSymbol, MarginValue, Maximiser, PowerMargin
 from l1proofs.trusted.theories.matrices import Contracts, Design
@@ -184,6 +184,14 @@ FORMS = {
     "count": [vector_and_set],
     "least_entry": [vector_and_set],
     "sign_change": [moved],
+    "size": [lambda g: [g.pick(selections.COMBINED)(g.subset(), g.subset())]],
+    "one_entry": [lambda g: [g.coefficients(), unit]],
+    "threshold": [
+        lambda g: [selections.Above(g.coefficients(), g.pick((g.number(), ONE * 9 / 10))), g.subset()],
+        lambda g: [g.support(), g.subset()],
+    ],
+    "projection": [lambda g: [selections.Projected(X, g.subset(), g.predictions()), g.coefficients()]],
+    "entry_powers": [lambda g: [selections.EntryPowers(g.plain(), g.pick((x, -ONE, ONE / 2))), y]],
     "column_norm": [lambda g: [normalised, unit], lambda g: [bounded, unit]],
     "compatibility": [lambda g: g.on_cone(design.Compatibility)],
     "restricted_eigenvalue": [lambda g, op=op: g.on_cone(op) for op in design.RESTRICTED],

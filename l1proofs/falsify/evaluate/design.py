@@ -13,7 +13,7 @@ from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.exact.designs import cone_widths, rational
 from l1proofs.trusted.terms.instance import Rule
 from l1proofs.trusted.terms.term import Operator, Term
-from l1proofs.trusted.theories import design
+from l1proofs.trusted.theories import design, selections
 
 SINGULAR, NEARLY_SINGULAR = 1e-14, 1e-7
 """Shares of the largest eigenvalue. One below the first is zero, and one below the second may be."""
@@ -64,6 +64,13 @@ def _gram_solution(term: Term, value: Any) -> np.ndarray:
         raise Undecided(term)
     solution[..., S] = value.dot(target[..., S], inverse)
     return solution
+
+
+def _shortest_fit(term: Term, value: Any) -> np.ndarray:
+    S, y = fixed(term.S, value), fixed(term.y, value)
+    if y.dtype.hasobject:
+        raise Undecided(term)
+    return S * value.dot(np.linalg.pinv(fixed(term.X, value) * S, 1e-12), y)
 
 
 def _irrepresentable(term: Term, value: Any) -> Any:
@@ -128,5 +135,6 @@ RULES: dict[Operator, Rule] = {
     **dict.fromkeys(design.EIGENVALUES, _eigenvalue),
     design.Coherence: _coherence,
     design.GramSolution: _gram_solution,
+    selections.ShortestFit: _shortest_fit,
     design.Irrepresentable: _irrepresentable,
 }

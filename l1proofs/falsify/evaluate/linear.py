@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from l1proofs.falsify.evaluate.floats import snapped
+from l1proofs.falsify.evaluate.intervals import Enclosure
+from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.instance import BUILT_IN, Rule
 from l1proofs.trusted.terms.term import Operator, Term
-from l1proofs.trusted.theories import matrices, sparsity, vectors
+from l1proofs.trusted.theories import matrices, selections, sparsity, vectors
 
 
 def _times(matrix: np.ndarray, v: np.ndarray) -> np.ndarray:
@@ -29,6 +31,16 @@ def _inner(u: np.ndarray, v: np.ndarray) -> Any:
 def _smallest_entry(v: np.ndarray) -> Any:
     sizes = np.abs(v)
     return np.where(v, sizes, sizes.max(axis=-1, keepdims=True)).min(axis=-1)
+
+
+def _above(v: np.ndarray, threshold: Any) -> np.ndarray:
+    if isinstance(threshold, Enclosure):
+        sure, possible = _above(v, threshold.high), _above(v, threshold.low)
+        if (sure != possible).any():
+            raise Undecided("a threshold is only enclosed")
+        return sure
+    sizes, threshold = np.abs(v), np.asarray(threshold)[..., None]
+    return snapped(sizes - threshold, sizes + np.abs(threshold)) > 0
 
 
 _OF_PARTS: dict[Operator, Callable[..., Any]] = {
@@ -49,6 +61,10 @@ _OF_PARTS: dict[Operator, Callable[..., Any]] = {
     sparsity.NonZeroCount: lambda v: (v != 0).sum(axis=-1, dtype=float),
     sparsity.Signs: np.sign,
     sparsity.SmallestEntry: _smallest_entry,
+    selections.Intersection: np.logical_and,
+    selections.Union: np.logical_or,
+    selections.Difference: np.greater,
+    selections.Above: _above,
     matrices.ColumnNorms: lambda X: np.sqrt((X * X).sum(axis=-2)),
     matrices.RowMaxima: lambda X: np.abs(X).max(axis=-1),
 }

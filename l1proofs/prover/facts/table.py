@@ -1,8 +1,16 @@
 """The rules for choosing facts, in the order in which they run."""
 
-from l1proofs.prover.facts import chance, convex, design, exponentials, spellings, vectors
+from l1proofs.prover.facts import chance, convex, design, exponentials, selections, spellings, vectors
 
 RULES = sorted(
-    (*chance.RULES, *convex.RULES, *design.RULES, *exponentials.RULES, *spellings.RULES, *vectors.RULES),
+    (
+        *chance.RULES,
+        *convex.RULES,
+        *design.RULES,
+        *exponentials.RULES,
+        *selections.RULES,
+        *spellings.RULES,
+        *vectors.RULES,
+    ),
     key=lambda rule: (rule.stage, rule.axiom),
 )

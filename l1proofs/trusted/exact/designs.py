@@ -49,6 +49,12 @@ def gram_solution(X: Rows, columns: Sequence[int], target: Sequence[Any], shift:
     return [dot(rows[j], right) if j in rows else ZERO for j in range(len(target))]
 
 
+def shortest_fit(X: Rows, mask: Sequence[bool], y: Sequence[Any]) -> list[Any]:
+    """The shortest least squares solution on the columns of the mask."""
+    kept = [[x if inside else ZERO for x, inside in zip(row, mask, strict=True)] for row in X]
+    return [dot(row, y) for row in matrices.pseudo_inverse(rational(kept))]
+
+
 def irrepresentable(X: Rows, columns: Sequence[int]) -> fmpq:
     outside = [row for j, row in enumerate(gram(X, range(len(X[0])))) if j not in columns]
     return max((numbers.total(map(abs, gram_solution(X, columns, row))) for row in outside), default=ZERO)

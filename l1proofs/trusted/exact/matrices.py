@@ -53,6 +53,20 @@ def inverse(matrix: Rows) -> list[list[fmpq]]:
     return _matrix(matrix).inv().tolist()
 
 
+def pseudo_inverse(matrix: Rows) -> list[list[fmpq]]:
+    """Moore and Penrose's: with A = CR for independent columns C, it is Rᵀ(CᵀARᵀ)⁻¹Cᵀ."""
+    rows, size = len(matrix), max(len(matrix), len(matrix[0]))
+    pay(size**2 * (4 + size // 2), size * words_of(matrix))
+    whole = _matrix(matrix)
+    echelon, rank = whole.rref()
+    if not rank:
+        return fmpq_mat(len(matrix[0]), rows).tolist()
+    reduced = echelon.tolist()[:rank]
+    pivots = [next(j for j, entry in enumerate(row) if entry != 0) for row in reduced]
+    left, right = _matrix([[row[j] for row in matrix] for j in pivots]), _matrix(reduced).transpose()
+    return (right * (left * whole * right).solve(left)).tolist()
+
+
 def minus_diagonal(matrix: Rows, diagonal: Vector) -> list[list[fmpq]]:
     """The matrix less `diagonal` on its first diagonal entries."""
     result = [list(row) for row in matrix]

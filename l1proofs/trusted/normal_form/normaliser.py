@@ -32,6 +32,7 @@ from l1proofs.trusted.terms.symbols import Symbol, kinds_of, signs_of
 from l1proofs.trusted.terms.term import AVERAGE, NONNEGATIVE, POSITIVE, REAL, And, Implies, Not, Or, Term
 from l1proofs.trusted.theories.chance import Probability
 from l1proofs.trusted.theories.scalars import Level, Named
+from l1proofs.trusted.theories.selections import COMBINED, Intersection, Projected, Union, spanned
 from l1proofs.trusted.theories.sparsity import Support
 from l1proofs.trusted.theories.vectors import NORMS, Coordinate, Inner, NamedVector, Size, UnitVector
 
@@ -137,6 +138,8 @@ class Normaliser:
         op = vector.op
         if op is core.Masked:
             return self._masked(self.normal(vector.v, conditions), vector.S, conditions)
+        if op is Projected:
+            return self.normal(spanned(vector), conditions)
         if op not in core.LINEAR and op is not NamedVector:
             return LinearForm([(Word(self._atom(vector, conditions)), ONE)])
         first, second = (self.normal(part, conditions) for part in vector.args)
@@ -151,6 +154,12 @@ class Normaliser:
     def _masked(self, vector: LinearForm, indices: Term, conditions: Conditions) -> LinearForm:
         if indices.op is core.Complement:
             return vector + self._masked(vector, indices.S, conditions).times(-ONE)
+        if indices.op in COMBINED:
+            first = self._masked(vector, indices.S, conditions)
+            if indices.op is Union:
+                return first + self._masked(vector + first.times(-ONE), indices.other, conditions)
+            shared = self._masked(first, indices.other, conditions)
+            return shared if indices.op is Intersection else first + shared.times(-ONE)
         fixes = self._atom(UnitVector(indices), conditions) if indices.op is Coordinate else NOTHING
         if indices.op is Support:
             words = list(self.normal(indices.v, conditions).terms.items())

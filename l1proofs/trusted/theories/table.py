@@ -14,11 +14,24 @@ from l1proofs.trusted.theories import (
     matrices,
     random_matrices,
     scalars,
+    selections,
     sparsity,
     vectors,
 )
 
-THEORIES = (scalars, vectors, sparsity, matrices, design, lasso, chance, random_matrices, margins, convex)
+THEORIES = (
+    scalars,
+    vectors,
+    sparsity,
+    selections,
+    matrices,
+    design,
+    lasso,
+    chance,
+    random_matrices,
+    margins,
+    convex,
+)
 
 _BUILT_IN = (Symbol, *ARITHMETIC, *LOGIC, *LINEAR, *DEFINED.values())
 OPERATORS: dict[str, Operator] = {op.tag: op for op in _BUILT_IN}
