@@ -75,7 +75,8 @@ def _counted(scope: Scope) -> Iterator[tuple[Term, Term]]:
 
 
 def on_counted_sets(scope: Scope) -> Arguments:
-    yield from _counted(scope)
+    for vector, S in _counted(scope):
+        yield from ((vector, S), (vector, Intersection(*S.args)))
 
 
 def parts_of_counted_sets(scope: Scope) -> Arguments:
@@ -114,6 +115,7 @@ def against_its_columns(scope: Scope) -> Arguments:
     projections = scope.stated(Projected)
     vectors = [ShortestFit(*each.args) for each in projections] + [each.v for each in scope.stated(Image)]
     for projection in projections:
+        yield projection, 0 * ShortestFit(*projection.args)
         yield from ((projection, v) for v in scope.distinct(vectors) if v.length is projection.X.p)
 
 

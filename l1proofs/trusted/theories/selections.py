@@ -111,8 +111,14 @@ AXIOMS = (
     ),
     Axiom(
         "projection",
-        "What a projection leaves is orthogonal to its columns",
-        Form([_projected, v], Eq(Inner(y - _projected, X @ v[S]), 0)),
+        "What a projection leaves is orthogonal to its columns, so Pythagoras' theorem holds",
+        Form(
+            [_projected, v],
+            And(
+                Eq(Inner(y - _projected, X @ v[S]), 0),
+                Eq(Norm2(y - X @ v[S]) ** 2, Norm2(y - _projected) ** 2 + Norm2(_projected - X @ v[S]) ** 2),
+            ),
+        ),
     ),
     Axiom(
         "entry_powers",
