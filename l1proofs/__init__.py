@@ -12,8 +12,8 @@ _PUBLIC = {
     "data.bounds": "bounds",
     "audit.verification": "verify",
     "language.convex": "ConvexLossModel",
-    "language.functions": "Expectation Limit Probability entrywise inner integrable moment norm0 norm1 norm2"
-    " norm_inf random_matrix signs size smallest_entry",
+    "language.functions": "Expectation Limit Probability entrywise equal inner integrable moment nonnegative"
+    " norm0 norm1 norm2 norm_inf random_matrix signs size smallest_entry",
     "language.linear": "LinearModel MisspecifiedModel",
     "prover.constants.best": "best_constant",
     "prover.constants.conjugates": "conjugate",

@@ -36,6 +36,16 @@ def entrywise(first: Operand, second: Operand) -> Operand:
     return build(vectors.Entrywise, first, second)
 
 
+def equal(first: Operand, second: Operand) -> sp.Basic:
+    """That two vectors are equal, which is stated as ‖first − second‖₁ = 0."""
+    return sp.Eq(norm1(first - second), 0, evaluate=False)
+
+
+def nonnegative(vector: Operand) -> sp.Basic:
+    """That no entry is negative."""
+    return build(vectors.MinimumEntry, vector) >= 0
+
+
 def norm0(vector: Operand) -> sp.Expr:
     """The number of non-zero entries."""
     return build(sparsity.NonZeroCount, vector)

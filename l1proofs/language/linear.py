@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Callable
 from typing import Any
 
 import sympy as sp
 
+from l1proofs.language.estimators import declared
 from l1proofs.language.functions import norm_inf, size
 from l1proofs.language.operands import Index, LinearMap, Operand, build
 from l1proofs.language.translation import Scalar, as_scalar, to_sympy, to_term
@@ -131,6 +133,15 @@ class _Regression:
         """Any solution for another penalty, such as a formula in n."""
         penalty = self.penalty_scale * _exact(lam)
         return build(lasso.LassoSolution, name, self.X, y or self.y, penalty, self.loss_scale)
+
+    def minimiser(
+        self,
+        name: str,
+        objective: Callable[[Operand], Any],
+        subject_to: Callable[[Operand], Any] | None = None,
+    ) -> Operand:
+        """Any minimiser over b of `objective(b)`, among the b that meet the statements `subject_to(b)`."""
+        return declared(name, self.p, objective, subject_to)
 
     def least_squares(self, name: str, S: Operand | None = None, y: Operand | None = None) -> Operand:
         """On the columns in S, or on all. It is defined where those columns are independent."""

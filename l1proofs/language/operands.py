@@ -11,7 +11,7 @@ from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.signatures import MATRIX, SCALAR, SET, STATEMENT, VECTOR
 from l1proofs.trusted.terms.term import Operator, Term
-from l1proofs.trusted.theories import lasso, margins, random_matrices, selections, vectors
+from l1proofs.trusted.theories import estimators, margins, random_matrices, selections, vectors
 
 
 def wrapped(term: Term, lengths: Collection[str] = MODEL_LENGTHS) -> Any:
@@ -167,10 +167,11 @@ class Operand(Wrapper):
         return wrapped(self.term.length)
 
     def objective(self, b: Operand) -> Any:
-        """What a lasso solution minimises, at b."""
-        if self.term.op is not lasso.LassoSolution:
-            raise StatementError(f"{self} is no lasso solution, so it has no objective")
-        return evaluated(lasso.objective(self.term, to_term(b)))
+        """What an estimator minimises, at b."""
+        if (problem := estimators.problem_of(self.term)) is None:
+            raise StatementError(f"{self} is no estimator, so it has no objective")
+        build(core.Sum, self, b)  # refuses all but a vector of the same length
+        return evaluated(problem.at(problem.objective, to_term(b)))
 
     def sums(self) -> Operand:
         """The sum of a matrix's rows."""

@@ -33,7 +33,16 @@ from l1proofs.trusted.theories.matrices import Contracts, Design
 from l1proofs.trusted.theories.scalars import AbsolutePower, Level
 from l1proofs.trusted.theories.sparsity import NonZeroCount, SmallestEntry, Support
 from l1proofs.trusted.theories.table import AXIOMS, OPERATORS
-from l1proofs.trusted.theories.vectors import NORMS, Inner, Norm1, Norm2, NormInf, Size, UnitVector
+from l1proofs.trusted.theories.vectors import (
+    NORMS,
+    Inner,
+    NamedVector,
+    Norm1,
+    Norm2,
+    NormInf,
+    Size,
+    UnitVector,
+)
 
 WITNESSED = {"attained", "mean_value"}
 """These say that something exists, so test_axioms_witnessed.py has to find it."""
@@ -155,6 +164,12 @@ def moved(g):
     return [support.v + g.coefficients() / g.pick((1, 10)), support]
 
 
+def against_a_feasible_vector(g):
+    inside = g.support()
+    fit = NamedVector("fit", design.gram_solve(X, inside, X.T @ g.plain(n) / n))
+    return [fit, g.near(fit)[inside]]
+
+
 def tail(g):
     return [
         g.pick((Z * g.small() + g.small(), Inner(g.plain(n), coins) / 4, Abs(Inner(w, coins)) / 4)),
@@ -205,7 +220,11 @@ FORMS = {
     "coherence": [lambda g, of=of: [design.Coherence(of), *vector_and_set(g)] for of in (normalised, X)],
     "irrepresentable": [lambda g: [design.Irrepresentable(X, g.subset()), g.coefficients()]],
     "gram_equations": [lambda g: [design.GramSolution(X, g.subset(), g.coefficients())]],
-    "minimality": [lambda g: [fit := g.fit(), g.pick((g.near(fit), g.coefficients()))]],
+    "minimality": [
+        lambda g: [fit := g.fit(), g.pick((g.near(fit), g.coefficients()))],
+        against_a_feasible_vector,
+    ],
+    "growth": [against_a_feasible_vector],
     "first_order": [lambda g: [fit := g.fit(), g.pick((g.near(fit), g.coefficients()))]],
     "optimality": [lambda g: [Support("active", g.fit())]],
     "oracle_minimality": [
@@ -349,7 +368,7 @@ def test_a_form_holds_and_its_wrong_twin_is_caught(name, index):
         *(("exp_taylor", (x, order), "odd number") for order in (literal(2), -ONE, literal(101), ONE / 2, y)),
         ("optimality", (Support("V", v),), "takes"),
         ("oracle_minimality", (Support("V", v), Support("V", v)), "takes"),
-        ("minimality", (u, v), "LassoSolution"),
+        ("minimality", (u, v), "is an estimator"),
         ("holder", (u, w), "length"),
     ],
     ids=str,

@@ -171,6 +171,9 @@ def examples():
 
 def applications(op):
     pool, choices = examples(), []
+    if op.binds:
+        size = vectors.Norm1(variable := core.Bound("m", p))
+        pool = [variable, size, t * size, core.TRUE, size <= t, size <= x]
     for part in op.signature.parts:
         if part.is_text:
             choices.append(part.kinds if part.is_choice else ["m"])

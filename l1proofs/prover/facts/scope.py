@@ -9,6 +9,7 @@ from l1proofs.trusted.normal_form.linear_form import LinearForm
 from l1proofs.trusted.normal_form.normaliser import Normaliser
 from l1proofs.trusted.terms.signatures import SET
 from l1proofs.trusted.terms.term import Complement, Image, Masked, Operator, Term
+from l1proofs.trusted.terms.traversal import closed_parts
 from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.vectors import Norm2, VectorSymbol
 
@@ -40,7 +41,7 @@ class Scope:
     def add(self, *roots: Term) -> None:
         for root in roots:
             if root not in self._terms:
-                self.add(*root.args)
+                self.add(*closed_parts(root))
                 self._terms[root] = None
 
     def find(self, *kinds: Operator) -> list[Term]:

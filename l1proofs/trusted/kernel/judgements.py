@@ -12,7 +12,7 @@ from l1proofs.trusted.terms.axioms import where_defined
 from l1proofs.trusted.terms.signatures import SCALAR, STATEMENT
 from l1proofs.trusted.terms.symbols import Symbol, kinds_of, signs_of
 from l1proofs.trusted.terms.term import ACCEPTED_SIGNS, TRUE, ZERO, Add, Implies, Not, Term, both
-from l1proofs.trusted.terms.traversal import averages, find, require_fixed, substitute, walk
+from l1proofs.trusted.terms.traversal import averages, find, require_closed, require_fixed, substitute, walk
 from l1proofs.trusted.theories.chance import Converges, Limit, Probability
 from l1proofs.trusted.theories.margins import MarginSymbol
 from l1proofs.trusted.theories.matrices import STRICTEST_FIRST, Design, columns_of
@@ -34,6 +34,7 @@ class Judgement:
         for term, sort in zip(self.terms, [STATEMENT] * (1 + len(self.given)) + [SCALAR], strict=False):
             if term.sort != sort:
                 raise StatementError(f"expected a {sort}, not {{}}", term)
+            require_closed(term)
         if self.probability is not None:
             require_fixed("a probability", self.probability)
 

@@ -30,6 +30,7 @@ from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.signatures import SCALAR, STATEMENT, TEXT, VECTOR
 from l1proofs.trusted.terms.symbols import Symbol, kinds_of, signs_of
 from l1proofs.trusted.terms.term import AVERAGE, NONNEGATIVE, POSITIVE, REAL, And, Implies, Not, Or, Term
+from l1proofs.trusted.terms.traversal import closed_parts, require_closed
 from l1proofs.trusted.theories.chance import Probability
 from l1proofs.trusted.theories.scalars import Level, Named
 from l1proofs.trusted.theories.selections import COMBINED, Intersection, Projected, Union, spanned
@@ -97,6 +98,7 @@ class Normaliser:
         if term.sort == TEXT:
             return term
         if term not in self._cache:
+            require_closed(term)
             own: Conditions = {}
             if term.sort == SCALAR:
                 result: Any = self._scalar(term, own)
@@ -126,7 +128,7 @@ class Normaliser:
             inside: Conditions = {}
             definition = (term.op, *[self.normal(part, inside) for part in term.args], every(inside))
         else:
-            parts = [self.normal(part, conditions) for part in term.args]
+            parts = [self.normal(part, conditions) for part in closed_parts(term)]
             definition = (term.op, term) if term.name else (term.op, *parts)
         self.opaque.setdefault(self.atoms.number(definition), term)
         return definition

@@ -34,7 +34,7 @@ def meanings(*terms: Term) -> list[str]:
     """All that is assumed of the symbols in some terms, and the definition of each other operator."""
     printer = Printer()
     groups: dict[str, list[str]] = {}
-    lines, parts = [], walk(*terms)
+    lines, parts = [], walk(*terms, with_open=True)
     for term in parts:
         meaning = term.op.meaning
         if term.op is Symbol:

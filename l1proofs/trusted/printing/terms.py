@@ -119,6 +119,8 @@ class Printer:
         if not style.template:
             parts = [self.show(part, style) for part in term.args] if term.name is None else term.key
             return Piece("#" + sha256(f"{op.tag} {parts}".encode()).hexdigest())
+        if op is core.Bound:
+            return Piece(style.name(term.owner.value, term.sort))
         if op.signature.is_named:
             return Piece(
                 style.name(term.name or str(term.args[0].name), term.sort) + getattr(op, style.template)

@@ -17,6 +17,7 @@ from l1proofs.trusted.recheck.averages import average
 from l1proofs.trusted.terms.instance import BUILT_IN, Instance
 from l1proofs.trusted.terms.signatures import MATRIX, SCALAR, SET, VECTOR
 from l1proofs.trusted.terms.term import Term
+from l1proofs.trusted.terms.traversal import closed_parts
 
 MAX_LENGTH = 1_000_000
 Proposer = Callable[[Term, "ExactInstance"], Any]
@@ -172,7 +173,7 @@ def mapped(function: Callable[[Any], Any], data: Any) -> Any:
 
 def _problem(term: Term) -> Iterator[Term]:
     """The parts whose values are numbers or texts. One such as a sample stands for its own parts."""
-    for part in term.args:
+    for part in closed_parts(term):
         is_plain = part.sort in (SCALAR, VECTOR, SET, MATRIX)
         yield from [part] if is_plain or part.is_leaf else []
         yield from [] if is_plain else _problem(part)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from l1proofs.trusted.errors import StatementError
-from l1proofs.trusted.terms.signatures import MATRIX, SCALAR, SET, TEXT, VECTOR
+from l1proofs.trusted.terms.signatures import MATRIX, SCALAR, SET, STATEMENT, TEXT, VECTOR
 from l1proofs.trusted.terms.term import Implies, Operator, Term
 from l1proofs.trusted.terms.traversal import substitute
 
@@ -22,6 +22,7 @@ def _variables(sort: str, *letters: str) -> Operator:
 
 
 any_text, any_scalar, any_margin = _variables(TEXT), _variables(SCALAR), _variables("margin")
+any_statement = _variables(STATEMENT)
 any_vector, any_set, any_matrix = _variables(VECTOR, "n"), _variables(SET, "n"), _variables(MATRIX, "n", "p")
 
 DEFINED = {

@@ -51,6 +51,8 @@ class Operator:
     read: Callable[[Term, Any, Any], Any] | None = None
     """A leaf's value from its data, where that is not a number or nested lists of numbers."""
     is_variable: bool = False
+    binds: bool = False
+    """Whether its parts may hold a `Bound` variable of its own. Its `check` must refuse any other."""
 
     @cached_property
     def signature(self) -> Signature:
@@ -67,7 +69,7 @@ class Term:
     """Each part is also an attribute, under the name that the signature gives it."""
 
     __slots__ = ("op", "args", "value", "sort", "shape", "name", "is_random", "is_pattern", "depth", "size")
-    __slots__ += ("key", "domain", "__weakref__")  # type: ignore[assignment]
+    __slots__ += ("is_open", "key", "domain", "__weakref__")  # type: ignore[assignment]
     op: Operator
     args: tuple[Term, ...]
     value: Any
@@ -78,6 +80,8 @@ class Term:
     is_random: bool
     is_pattern: bool
     """Whether it holds a variable of an axiom."""
+    is_open: bool
+    """Whether it holds a `Bound` variable outside its binder. It then has no value and no normal form."""
     depth: int
     size: int
     key: str
@@ -220,6 +224,7 @@ def _built(op: Operator, args: tuple[Term, ...], value: Any = None) -> Term:
         "name": name,
         "is_random": op.chance == SOURCE or (op.chance != AVERAGE and any(a.is_random for a in args)),
         "is_pattern": op.is_variable or any(arg.is_pattern for arg in args),
+        "is_open": op.tag == "Bound" or (not op.binds and any(arg.is_open for arg in args)),
         "depth": 1 + max((arg.depth for arg in args), default=0),
         "size": (size + len(written) // 8) if name is None else args[0].size,
         "key": hashlib.sha256(f"{op.tag} {[arg.key for arg in args]} {written}".encode()).hexdigest(),
@@ -233,6 +238,12 @@ def _built(op: Operator, args: tuple[Term, ...], value: Any = None) -> Term:
         raise limits.PastLimit("the size of a term", limits.MAX_SIZE)
     if name is not None and not name.strip():
         raise StatementError(f"a term's name must not be empty, but that of a {op.tag} is")
+    if name is not None and term.is_open:  # substitution stops at a name
+        raise StatementError(
+            "the name {} would hide an estimator's variable in {}: write the term out, without a name",
+            term,
+            next(arg for arg in args if arg.is_open),
+        )
     if op.check and not term.is_pattern:
         op.check(term)
     return _TERMS.setdefault((op, args, written), term)
@@ -311,6 +322,8 @@ Masked = Operator(
 )
 """The vector with zeros outside the set."""
 Complement = Operator("Complement", "S: set n -> set n", text="{S}ᶜ", tex="{{{S}}}^c")
+Bound = Operator("Bound", "owner: text, n: length -> vector n")
+"""The variable that the estimator of that name minimises over."""
 
 ZERO, ONE, HALF = literal(0), literal(1), literal(Fraction(1, 2))
 ARITHMETIC = (Add, Mul, Pow, Abs, Sign, Exp, Log, Max, Min, Whole, PI.op, E.op)

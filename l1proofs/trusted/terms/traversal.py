@@ -9,8 +9,11 @@ from l1proofs.trusted.limits import spend
 from l1proofs.trusted.terms.term import AVERAGE, Exp, Log, Number, Operator, Pow, Term, Text
 
 
-def walk(*roots: Term, into_names: bool = True) -> list[Term]:
-    """Every distinct subterm that is no text, parts before wholes, in a fixed order."""
+def walk(*roots: Term, into_names: bool = True, with_open: bool = False) -> list[Term]:
+    """Every distinct subterm that is no text, parts before wholes, in a fixed order.
+
+    Those that hold a bound variable are passed through, and are listed only on request.
+    """
     seen: dict[Term, None] = {}
 
     def visit(term: Term) -> None:
@@ -24,7 +27,24 @@ def walk(*roots: Term, into_names: bool = True) -> list[Term]:
     for root in roots:
         if root not in seen:
             visit(root)
-    return list(seen)
+    return [term for term in seen if with_open or not term.is_open]
+
+
+def closed_parts(term: Term) -> list[Term]:
+    """The parts, with each one that holds a bound variable replaced by its own such parts."""
+    spend(len(term.args) / 8)
+    return [part for arg in term.args for part in (closed_parts(arg) if arg.is_open else [arg])]
+
+
+def require_closed(term: Term) -> None:
+    if term.is_open:
+        variable = next(part for part in walk(term, into_names=False, with_open=True) if part.is_open)
+        raise StatementError(
+            "{} holds the variable of the estimator {}, which has a meaning only in its own objective and"
+            " constraints",
+            term,
+            variable,
+        )
 
 
 def find(ops: Operator | Collection[Operator], *roots: Term) -> list[Term]:

@@ -155,14 +155,10 @@ _fit = LassoSolution(beta_hat, X, y, lam, c)
 _active = Support(any_text("S_hat"), _fit)
 _oracle = Oracle(any_text("beta_star"), X, f, lam)
 _own, _other = Support(any_text("S_star"), _oracle), Support(any_text("S"), v)
+MINIMALITY = Form([_fit, v], objective(_fit, _fit) <= objective(_fit, v))
 
 OPERATORS = (LassoSolution, FewestNonZeros, OnPath, Ridge, AdaptiveLasso, CoordinateDescent, Oracle)
 AXIOMS = (
-    Axiom(
-        "minimality",
-        "No vector has a smaller objective than a lasso solution",
-        Form([_fit, v], objective(_fit, _fit) <= objective(_fit, v)),
-    ),
     Axiom(
         "first_order",
         "Minimality, with the loss replaced by its tangent at the solution",

@@ -4,11 +4,12 @@ import copyreg
 
 from l1proofs.trusted.terms.axioms import DEFINED, Axiom
 from l1proofs.trusted.terms.symbols import Symbol
-from l1proofs.trusted.terms.term import ARITHMETIC, LINEAR, LOGIC, Operator
+from l1proofs.trusted.terms.term import ARITHMETIC, LINEAR, LOGIC, Bound, Operator
 from l1proofs.trusted.theories import (
     chance,
     convex,
     design,
+    estimators,
     lasso,
     margins,
     matrices,
@@ -27,13 +28,14 @@ THEORIES = (
     matrices,
     design,
     lasso,
+    estimators,
     chance,
     random_matrices,
     margins,
     convex,
 )
 
-_BUILT_IN = (Symbol, *ARITHMETIC, *LOGIC, *LINEAR, *DEFINED.values())
+_BUILT_IN = (Symbol, Bound, *ARITHMETIC, *LOGIC, *LINEAR, *DEFINED.values())
 OPERATORS: dict[str, Operator] = {op.tag: op for op in _BUILT_IN}
 OPERATORS |= {op.tag: op for theory in THEORIES for op in theory.OPERATORS}
 AXIOMS: dict[str, Axiom] = {axiom.name: axiom for theory in THEORIES for axiom in theory.AXIOMS}

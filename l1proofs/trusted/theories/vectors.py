@@ -75,6 +75,14 @@ Entrywise = Operator(
     meaning="u∘v is the entrywise product",
     value=lambda term, value: [x * y for x, y in zip(value(term.u), value(term.v), strict=True)],
 )
+MinimumEntry = Operator(
+    "MinimumEntry",
+    "v: vector n -> scalar",
+    text="minⱼ({v})ⱼ",
+    tex=r"\min_j \left({v}\right)_j",
+    meaning="minⱼ(·)ⱼ is the least entry of a vector, with its sign",
+    value=lambda term, value: value.minimum(list(value(term.v))),
+)
 Inner = Operator(
     "Inner",
     "u: vector n, v: vector n -> scalar",
@@ -118,7 +126,17 @@ def _compared(v: Term, size: Term) -> Term:
 unit = UnitVector(Coordinate(any_text("j"), p))
 
 _SETS = (SetSymbol, Coordinate, AllIndices)
-OPERATORS = (VectorSymbol, NamedVector, *_SETS, Size, UnitVector, Ones, Entrywise, Inner, *NORMS)
+OPERATORS = (
+    VectorSymbol,
+    NamedVector,
+    *_SETS,
+    Size,
+    UnitVector,
+    Ones,
+    Entrywise,
+    Inner,
+    *NORMS,
+)
 AXIOMS = (
     Axiom(
         "triangle",

@@ -1,0 +1,54 @@
+"""Declaring an estimator by its objective and its constraints."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy as sp
+
+from l1proofs.language.operands import Operand, build, worded
+from l1proofs.language.translation import as_scalar, to_term
+from l1proofs.language.typed import as_statement, listed
+from l1proofs.trusted.errors import StatementError
+from l1proofs.trusted.normal_form.normaliser import evident_sign
+from l1proofs.trusted.terms.term import FALSE, POSITIVE, TRUE, Bound, Term, both
+from l1proofs.trusted.theories.estimators import Minimiser
+from l1proofs.trusted.theories.objectives import read_problem
+
+OfVector = Callable[[Operand], Any]
+
+
+def declared(name: str, length: sp.Symbol, objective: OfVector, subject_to: OfVector | None) -> Operand:
+    if not isinstance(name, str):
+        raise StatementError(f"an estimator's name comes first, and is a text, not {name!r}")
+    if not callable(objective) or not (subject_to is None or callable(subject_to)):
+        raise StatementError(
+            "the objective and subject_to are functions of the variable, as in lambda b: norm1(b)"
+        )
+    b = build(Bound, name, length)
+    cost = to_term(as_scalar(objective(b)))
+    constraints = [] if subject_to is None else list(map(_constraint, listed(subject_to(b))))
+    try:
+        for summand in read_problem(b.term, cost, both(*constraints)).all_summands:
+            # Any other coefficient's sign is a condition of the estimator's domain.
+            if evident_sign(-summand.coefficient) == POSITIVE:
+                raise StatementError(
+                    "{} is not accepted: it has the negative coefficient {}, but a norm may only be minimised or"
+                    " bounded from above, or else the problem is not convex",
+                    summand.norm,
+                    summand.coefficient,
+                )
+    except StatementError as error:
+        raise type(error)(worded(error)) from None
+    return build(Minimiser, name, b, cost, both(*constraints))
+
+
+def _constraint(statement: Any) -> Term:
+    constraint = as_statement(statement, "a constraint")
+    if constraint in (TRUE, FALSE):
+        raise StatementError(
+            f"sympy made a constraint {constraint.op.tag} as it was typed: leave it out, or write it with"
+            " evaluate=False, as in Le(a, b, evaluate=False)"
+        )
+    return constraint
