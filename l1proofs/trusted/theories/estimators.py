@@ -30,7 +30,7 @@ from l1proofs.trusted.terms.term import (
 )
 from l1proofs.trusted.theories import lasso
 from l1proofs.trusted.theories.design import GramSolution
-from l1proofs.trusted.theories.objectives import Problem, read_problem
+from l1proofs.trusted.theories.objectives import Minimisation, read_problem
 from l1proofs.trusted.theories.selections import EntryPowers
 from l1proofs.trusted.theories.sparsity import Signs
 from l1proofs.trusted.theories.variables import p, v
@@ -44,7 +44,7 @@ from l1proofs.trusted.theories.vectors import (
 )
 
 
-def _declared(estimator: Term) -> Problem:
+def _declared(estimator: Term) -> Minimisation:
     return read_problem(*estimator.args[1:])
 
 
@@ -74,15 +74,15 @@ Minimiser = Operator(
 """It is defined where `closed_parts` of it are, and no coefficient is negative, be it feasible or not."""
 
 
-def _lasso(fit: Term, b: Term) -> Problem:
+def _lasso(fit: Term, b: Term) -> Minimisation:
     return read_problem(b, lasso.objective(fit, b))
 
 
-def _ridge(fit: Term, b: Term) -> Problem:
+def _ridge(fit: Term, b: Term) -> Minimisation:
     return read_problem(b, Norm2(fit.y - fit.X @ b) ** 2 + fit.lam * Norm2(b) ** 2)
 
 
-def _adaptive_lasso(fit: Term, b: Term) -> Problem:
+def _adaptive_lasso(fit: Term, b: Term) -> Minimisation:
     penalty = Norm1(Entrywise(EntryPowers(fit.initial, -fit.gamma), b))
     kept = Entrywise(Signs(fit.initial), Entrywise(Signs(fit.initial), b))
     return read_problem(
@@ -90,7 +90,7 @@ def _adaptive_lasso(fit: Term, b: Term) -> Problem:
     )
 
 
-def _least_squares(fit: Term, b: Term) -> Problem | None:
+def _least_squares(fit: Term, b: Term) -> Minimisation | None:
     """A name for Σ[S, S]⁻¹Xᵀy/n."""
     solution = fit.body.v if fit.body.op is Masked else fit.body
     if solution.op is not GramSolution or (fit.body.op is Masked and fit.body.S is not solution.S):
@@ -104,7 +104,7 @@ def _least_squares(fit: Term, b: Term) -> Problem | None:
     return read_problem(b, Norm2(target.v.v - X @ b) ** 2 / X.n, feasible)
 
 
-_PROBLEMS: dict[Operator, Callable[[Term, Term], Problem | None]] = {
+_PROBLEMS: dict[Operator, Callable[[Term, Term], Minimisation | None]] = {
     Minimiser: lambda fit, _: _declared(fit),
     lasso.LassoSolution: _lasso,
     lasso.Ridge: _ridge,
@@ -113,13 +113,13 @@ _PROBLEMS: dict[Operator, Callable[[Term, Term], Problem | None]] = {
 }
 
 
-def problem_of(term: Term) -> Problem | None:
+def problem_of(term: Term) -> Minimisation | None:
     """What an estimator minimises, wherever it is defined. None for a term that is no estimator."""
     read = _PROBLEMS.get(term.op)
     return read(term, Bound(term.name, term.n)) if read else None
 
 
-def _growth(problem: Problem, step: Term) -> Term:
+def _growth(problem: Minimisation, step: Term) -> Term:
     squares = (each for each in problem.summands if each.is_squared)
     return Add(ZERO, *(each.coefficient * Norm2(problem.change(each.norm.v, step)) ** 2 for each in squares))
 
@@ -149,7 +149,7 @@ def _against_a_feasible_vector(conclusion: Term, *more: Derived) -> Form:
     )
 
 
-def _read(fit: Term) -> Problem:
+def _read(fit: Term) -> Minimisation:
     problem = problem_of(fit)
     assert problem is not None
     return problem

@@ -38,28 +38,28 @@ class Summand(NamedTuple):
     is_squared: bool
 
 
-class Budget(NamedTuple):
+class NormBound(NamedTuple):
     """The constraint that the summands add up to at most the limit, which is free of the variable."""
 
     summands: tuple[Summand, ...]
     limit: Term
 
 
-class Linear(NamedTuple):
+class LinearConstraint(NamedTuple):
     """The constraint that an affine scalar, or each entry of an affine vector, is = 0, or else ≥ 0."""
 
     affine: Term
     is_equality: bool
 
 
-class Problem(NamedTuple):
+class Minimisation(NamedTuple):
     """`objective` and `feasible` are as written. The objective is its summands plus a constant."""
 
     variable: Term
     objective: Term
     feasible: Term
     summands: tuple[Summand, ...]
-    constraints: tuple[Budget | Linear, ...]
+    constraints: tuple[NormBound | LinearConstraint, ...]
 
     def at(self, term: Term, point: Term) -> Term:
         """No name holds the variable and each binder is named, so nothing is missed or captured."""
@@ -67,21 +67,21 @@ class Problem(NamedTuple):
 
     @property
     def all_summands(self) -> list[Summand]:
-        budgets = (each for each in self.constraints if isinstance(each, Budget))
-        return [*self.summands, *(summand for budget in budgets for summand in budget.summands)]
+        bounds = (each for each in self.constraints if isinstance(each, NormBound))
+        return [*self.summands, *(summand for bound in bounds for summand in bound.summands)]
 
     def change(self, affine: Term, step: Term) -> Term:
         """By how much an affine vector moves when the variable moves by a step."""
         return self.at(_linear_part(affine), step)
 
 
-def read_problem(variable: Term, objective: Term, feasible: Term = TRUE) -> Problem:
+def read_problem(variable: Term, objective: Term, feasible: Term = TRUE) -> Minimisation:
     """Raises StatementError, with the term and the rule, unless the problem is accepted."""
     pieces = [(factor, part) for factor, part in _pieces(objective, ONE) if part.is_open]
     summands = tuple(_summand(*piece, variable, f"an objective must be {_SUMS}") for piece in pieces)
     relations = [relation for relation in flattened(And, feasible) if relation is not TRUE]
     constraints = tuple(_constraint(relation, variable) for relation in relations)
-    return Problem(variable, objective, feasible, summands, constraints)
+    return Minimisation(variable, objective, feasible, summands, constraints)
 
 
 def _pieces(term: Term, factor: Term) -> Iterator[tuple[Term, Term]]:
@@ -140,7 +140,7 @@ def _linear_part(affine: Term) -> Term:
     return affine.op(*(_linear_part(part) if part.is_open else part for part in affine.args))
 
 
-def _constraint(relation: Term, variable: Term) -> Budget | Linear:
+def _constraint(relation: Term, variable: Term) -> NormBound | LinearConstraint:
     if relation.op not in (Le, Ge, Eq):
         raise StatementError(
             "{} is not accepted: a constraint must be one relation with ≤, ≥ or =, or else the minimum may not"
@@ -152,16 +152,16 @@ def _constraint(relation: Term, variable: Term) -> Budget | Linear:
     low, high = relation.args[::-1] if relation.op is Ge else relation.args
     if relation.op is Eq and ZERO in (low, high) and (norm := high if low is ZERO else low).op in NORMS:
         _require_affine(norm.v, variable)
-        return Linear(norm.v, is_equality=True)
+        return LinearConstraint(norm.v, is_equality=True)
     if relation.op is not Eq and high.op is MinimumEntry and not low.is_open:
         _require_affine(high.v, variable)
-        return Linear(high.v if low is ZERO else high.v - low * Ones(high.v.n), is_equality=False)
+        return LinearConstraint(high.v if low is ZERO else high.v - low * Ones(high.v.n), is_equality=False)
     pieces = [*_pieces(low, ONE), *_pieces(high, -ONE)]
     varying = [(factor, part) for factor, part in pieces if part.is_open]
     if all(part.op is Inner and part.u is not part.v for _, part in varying):
         for _, part in varying:
             _require_affine(part, variable)
-        return Linear(high - low, is_equality=relation.op is Eq)
+        return LinearConstraint(high - low, is_equality=relation.op is Eq)
     if relation.op is Eq:
         raise StatementError(
             "{} is not accepted: an equality must be linear, or else it is not convex", relation
@@ -170,4 +170,4 @@ def _constraint(relation: Term, variable: Term) -> Budget | Linear:
         f"a constraint must be linear, or else bound {_SUMS}, from above and by a term free of the variable"
     )
     limit = Add(ZERO, *(_product(-ONE, factor, part) for factor, part in pieces if not part.is_open))
-    return Budget(tuple(_summand(*piece, variable, rule) for piece in varying), limit)
+    return NormBound(tuple(_summand(*piece, variable, rule) for piece in varying), limit)
