@@ -10,11 +10,23 @@ import sympy as sp
 
 from l1proofs.language.estimators import declared
 from l1proofs.language.functions import norm_inf, size
+from l1proofs.language.norms import Norm
 from l1proofs.language.operands import Index, LinearMap, Operand, build
 from l1proofs.language.translation import Scalar, as_scalar, to_sympy, to_term
 from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.terms.symbols import length_symbol
-from l1proofs.trusted.theories import chance, design, lasso, matrices, scalars, selections, sparsity, vectors
+from l1proofs.trusted.theories import (
+    chance,
+    design,
+    lasso,
+    matrices,
+    norm_cones,
+    norms,
+    scalars,
+    selections,
+    sparsity,
+    vectors,
+)
 
 CONE = 3
 
@@ -109,6 +121,22 @@ class _Regression:
         """Any fixed matrix with n rows and p columns."""
         return build(matrices.Design, name, self.n, self.p, matrices.FREE)
 
+    def any_norm(self, name: str) -> Norm:
+        """Any fixed norm on vectors of length p."""
+        return Norm.of(norms.AnyNorm, name, self.p)
+
+    def group_norm(self, name: str) -> Norm:
+        """The sum of the 2-norms on the groups of any fixed partition of the columns."""
+        return Norm.of(norms.GroupNorm, name, self.p)
+
+    def weighted_norm(self, weights: Operand) -> Norm:
+        """Σ|weights_j|·|v_j|."""
+        return Norm.of(norms.WeightedNorm, weights)
+
+    def sorted_norm(self, weights: Operand) -> Norm:
+        """Σ|weights_j|·|v_j|, with the entries of both in order of falling size."""
+        return Norm.of(norms.SortedNorm, weights)
+
     def level(self, name: str) -> sp.Expr:
         """Any fixed number strictly between 0 and 1."""
         return build(scalars.Level, name)
@@ -174,12 +202,25 @@ class _Regression:
         """The least number of non-zero entries among all the solutions that beta_hat may be."""
         return build(lasso.FewestNonZeros, self.beta_hat)
 
-    def compatibility(self, S: Operand, L: Any = CONE) -> sp.Expr:
-        """φ(S, L): the root of the least #S·vᵀΣv/‖v[S]‖₁² in the cone ‖v[~S]‖₁ ≤ L·‖v[S]‖₁."""
+    def compatibility(self, S: Operand, L: Any = CONE, norm: Norm | None = None) -> sp.Expr:
+        """φ(S, L): the root of the least #S·vᵀΣv/‖v[S]‖₁² in the cone ‖v[~S]‖₁ ≤ L·‖v[S]‖₁.
+
+        Another norm takes the place of ℓ1, and the square of its subspace constant that of #S.
+        """
+        if norm is not None:
+            return build(norm_cones.NormCompatibility, self.X, norm, S, L)
         return build(design.Compatibility, self.X, S, L)
 
-    def restricted_eigenvalue(self, S: Operand, L: Any = CONE, denominator: str = "support") -> sp.Expr:
+    def eigenvalue_within(self, norm: Norm, L: Any) -> sp.Expr:
+        """The root of the least vᵀΣv/‖v‖₂² in the cone norm(v) ≤ L·‖v‖₂."""
+        return build(norm_cones.EigenvalueWithin, self.X, norm, L)
+
+    def restricted_eigenvalue(
+        self, S: Operand, L: Any = CONE, denominator: str = "support", norm: Norm | None = None
+    ) -> sp.Expr:
         """κ(S, L): the root of the least vᵀΣv/‖v[S]‖₂² in the cone, or of vᵀΣv/‖v‖₂² with "full"."""
+        if norm is not None:
+            return build(norm_cones.NORM_RESTRICTED[_is_full(denominator)], self.X, norm, S, L)
         return build(design.RESTRICTED[_is_full(denominator)], self.X, S, L)
 
     def uniform_restricted_eigenvalue(self, s: Any, L: Any = CONE, denominator: str = "support") -> sp.Expr:

@@ -114,8 +114,10 @@ def atom_term(atom: Atom, normaliser: Normaliser) -> Term:
     return op(*(as_term(part, normaliser) for part in parts))
 
 
-def as_term(normal: Poly | LinearForm | Word, normaliser: Normaliser) -> Term:
+def as_term(normal: Poly | LinearForm | Word | Atom, normaliser: Normaliser) -> Term:
     """A term with this normal form."""
+    if isinstance(normal, int):
+        return normaliser.opaque[normal]
     if isinstance(normal, Poly):
         products = [
             Mul(coefficient, *(atom_term(atom, normaliser) ** exponent for atom, exponent in monomial))

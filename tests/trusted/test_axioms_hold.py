@@ -26,7 +26,7 @@ from l1proofs.trusted.terms.term import (
     literal,
 )
 from l1proofs.trusted.terms.traversal import substitute, walk
-from l1proofs.trusted.theories import convex, design, lasso, selections
+from l1proofs.trusted.theories import convex, design, lasso, norm_cones, norms, selections
 from l1proofs.trusted.theories.chance import Expectation, Integrable, Limit, Noise, Probability, Statistic
 from l1proofs.trusted.theories.margins import Conjugate, MarginSymbol, MarginValue, Maximiser, PowerMargin
 from l1proofs.trusted.theories.matrices import Contracts, Design
@@ -44,7 +44,7 @@ from l1proofs.trusted.theories.vectors import (
     UnitVector,
 )
 
-WITNESSED = {"attained", "mean_value"}
+WITNESSED = {"attained", "dual_attained", "mean_value"}
 """These say that something exists, so test_axioms_witnessed.py has to find it."""
 WANTED, ATTEMPTS = 12, 300
 COSTLY = {
@@ -64,6 +64,7 @@ gaussian, coins, any_law = (Noise(law, n, c, law) for law in ("gaussian", "radem
 counts, chances, loss = convex.RowCounts("r", n), convex.LabelLaw("pi", n), convex.Loss("ell", c)
 sample, unit, statistic = convex.Sample(X, loss, counts, chances), UnitVector(j), Statistic("s")
 labels, best = convex.Labels("labels", sample), convex.BayesRule("best", sample)
+any_norm, grouped = norms.AnyNorm("R", p), norms.GroupNorm("H", p)
 UNIT_COLUMNS = {
     2: [(1, 1), (1, -1), (Fraction(7, 5), Fraction(1, 5))],
     3: [(1, 1, 1), (1, -1, 1), (Fraction(5, 3), Fraction(1, 3), Fraction(-1, 3))],
@@ -119,6 +120,16 @@ class Arguments(Trees):
             "fit", X, self.plain(n), self.rational() / 4, self.pick((1, self.rational()))
         )
 
+    def norm(self):
+        return self.pick((any_norm, any_norm, grouped, norms.WeightedNorm(u), norms.SortedNorm(v)))
+
+    def measured(self, norm=None, op=norms.NormOf):
+        return op(norm or self.norm(), self.coefficients())
+
+    def on_norm_cone(self, op):
+        owner, *rest = self.on_cone(design.Compatibility)[0].args
+        return [op(owner, self.norm(), *rest), self.in_cone(rest[0])]
+
     def near(self, centre):
         return centre + self.plain() * self.pick((0, Fraction(1, 20), Fraction(1, 4)))
 
@@ -147,6 +158,9 @@ class Arguments(Trees):
             Z: pick((-1, 2)),
             statistic: 1,
         }
+        cut = pick(range(columns))
+        data[grouped] = [group for group in ([*range(cut)], [*range(cut, columns)]) if group]
+        data[any_norm] = [[pick((1, 3)), pick((1, 2, "inf")), group] for group in data[grouped]]
         data |= {noise: [data[c]] * rows for noise in (gaussian, coins, any_law)}
         return exact_instance(data, self.rng.randrange(100))
 
@@ -220,6 +234,23 @@ FORMS = {
     "coherence": [lambda g, of=of: [design.Coherence(of), *vector_and_set(g)] for of in (normalised, X)],
     "irrepresentable": [lambda g: [design.Irrepresentable(X, g.subset()), g.coefficients()]],
     "gram_equations": [lambda g: [design.GramSolution(X, g.subset(), g.coefficients())]],
+    "norm_triangle": [
+        lambda g, op=op: [g.measured(R := g.norm(), op), g.measured(R, op)] for op in norms.GENERAL_NORMS
+    ],
+    "definite": [lambda g: [g.measured()]],
+    "dual_pairing": [lambda g: [g.measured(op=norms.DualNormOf), g.coefficients()]],
+    "decomposition": [lambda g: [g.measured(), g.subset()]],
+    "subspace_constant": [lambda g: [norms.SubspaceConstant(g.norm(), g.subset()), g.coefficients()]],
+    "groups": [lambda g: [grouped, g.subset()]],
+    "cover": [lambda g: [norms.Cover(grouped, g.subset()), g.coefficients()]],
+    "group_comparison": [lambda g, op=op: [g.measured(grouped, op)] for op in norms.GENERAL_NORMS],
+    "weights": [lambda g: [g.measured(norms.WeightedNorm(g.coefficients())), g.subset()]],
+    "weighted_sum": [two_vectors],
+    "rearrangement": [lambda g: [g.measured(norms.SortedNorm(g.plain())), *vector_and_set(g)]],
+    "norm_cone": [
+        *(lambda g, op=op: g.on_norm_cone(op) for op in norm_cones.OPERATORS[:3]),
+        lambda g: [norm_cones.EigenvalueWithin(X, g.norm(), g.rational()), g.coefficients()],
+    ],
     "minimality": [
         lambda g: [fit := g.fit(), g.pick((g.near(fit), g.coefficients()))],
         against_a_feasible_vector,
@@ -392,6 +423,12 @@ SIGNED = {
         for op in (MarginValue, Conjugate, Maximiser)
     },
     **{op: lambda g: [sample, g.predictions()] for op in (convex.Risk, convex.ExcessRisk)},
+    **{op: lambda g: [g.norm(), g.coefficients()] for op in norms.GENERAL_NORMS},
+    **{op: lambda g: [g.norm(), g.subset()] for op in (norms.Decomposes, norms.SubspaceConstant)},
+    **{op: lambda g: [X, g.norm(), g.subset(), g.rational()] for op in norm_cones.OPERATORS[:3]},
+    norm_cones.EigenvalueWithin: lambda g: [X, g.norm(), g.rational()],
+    norms.GroupCount: lambda g: [grouped, g.subset()],
+    norms.LeadingPart: lambda g: [norms.SortedNorm(u), g.subset(), g.coefficients()],
     Size: lambda g: [g.subset()],
     AbsolutePower: lambda g: [g.number(), g.number()],
     Level: lambda g: ["delta"],

@@ -17,11 +17,12 @@ from l1proofs.solvers.design.restricted import restricted_eigenvalue
 from l1proofs.trusted.errors import StatementError, Undefined
 from l1proofs.trusted.terms.term import Abs, And, Eq, Exp, Implies, Le, Log, Min, Or, literal, sqrt
 from l1proofs.trusted.terms.traversal import substitute
-from l1proofs.trusted.theories import design
+from l1proofs.trusted.theories import design, norms
 from l1proofs.trusted.theories.design import Extremal, ExtremalSet
 from l1proofs.trusted.theories.scalars import MeanPoint, Named
-from l1proofs.trusted.theories.sparsity import Support
+from l1proofs.trusted.theories.sparsity import Signs, Support
 from l1proofs.trusted.theories.table import AXIOMS
+from l1proofs.trusted.theories.vectors import Norm1, NormInf, SetSymbol
 
 TOLERANCE = Fraction(1, 10**4)
 J, L, s = ~Support("V", v[S]), Min(3, 2 * p / n) ** 2, Abs(p / n - 3)
@@ -191,3 +192,31 @@ def test_mean_value_says_nothing_across_a_singularity(f):
 def test_mean_value_refuses_a_kink_and_a_hidden_variable(f):
     with pytest.raises(StatementError, match="differentiated"):
         AXIOMS["mean_value"].instance([MeanPoint("xi", f, x, y)])
+
+
+BLOCKS = norms.AnyNorm("R", p)
+
+
+@pytest.mark.parametrize("R", [None, BLOCKS, norms.WeightedNorm(v), norms.SortedNorm(v)], ids=str)
+@pytest.mark.parametrize("entries", [(3, -4, 1), (1, 1, -9), (-2, 2, 2)])
+@pytest.mark.parametrize("q", [1, 2, "inf"])
+def test_a_dual_norm_is_attained_and_no_larger_number_is(R, entries, q):
+    """An extreme point of each of these balls is a multiple of the vector, or of its signs, on some set."""
+    g, T = v.op("g", p), SetSymbol("T", p)
+    data = {p: 3, g: list(entries), v: [2, -1, 3], BLOCKS: [[2, q, [0, 1]], [3, 1, [2]]]}
+    dual, found = (NormInf(g), norms.Peak(g)) if R is None else (norms.DualNormOf(R, g), norms.Aligned(R, g))
+    statement = AXIOMS["dual_attained"].statement([dual])
+
+    def is_witnessed(claim):
+        return any(
+            holds(
+                substitute(claim, {found: z / (Norm1(z) if R is None else norms.NormOf(R, z))}),
+                exact_instance(data | {T: list(indices)}),
+            )
+            for size in (1, 2, 3)
+            for indices in combinations(range(3), size)
+            for z in (g[T], Signs(g)[T])
+        )
+
+    assert is_witnessed(statement)
+    assert not is_witnessed(substitute(statement, {dual: dual * Fraction(11, 10)}))

@@ -21,6 +21,7 @@ from l1proofs.trusted.theories import (
     lasso,
     margins,
     matrices,
+    norms,
     random_matrices,
     vectors,
 )
@@ -161,6 +162,7 @@ def examples():
         *odds,
     ]
     terms += [core.literal(2), core.literal(3)]
+    terms += [norms.GroupNorm(name, p) for name in "RQ"] + [norms.SortedNorm(u), norms.SortedNorm(v)]
     terms += [vectors.Coordinate(name, p) for name in "ij"] + [margins.MarginSymbol(name) for name in "GH"]
     terms += [convex.BayesRule(name, each) for name, each in zip(("f^0", "g"), samples, strict=True)]
     terms += [random_matrices.RandomMatrix(name, odds[0]) for name in "ZV"]

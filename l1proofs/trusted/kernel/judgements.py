@@ -16,6 +16,7 @@ from l1proofs.trusted.terms.traversal import averages, find, require_closed, req
 from l1proofs.trusted.theories.chance import Converges, Limit, Probability
 from l1proofs.trusted.theories.margins import MarginSymbol
 from l1proofs.trusted.theories.matrices import STRICTEST_FIRST, Design, columns_of
+from l1proofs.trusted.theories.norms import AnyNorm, is_definite
 from l1proofs.trusted.theories.vectors import SetSymbol, VectorSymbol
 
 
@@ -102,6 +103,8 @@ def _admissible(symbol: Term, term: Term) -> Term:
     if (symbol.sort, symbol.shape) == (term.sort, term.shape):
         if symbol.op in (VectorSymbol, SetSymbol, MarginSymbol):
             return TRUE
+        if symbol.op is AnyNorm:
+            return both(*is_definite(term))
         if symbol.op is Design and STRICTEST_FIRST.index(columns_of(term)) <= STRICTEST_FIRST.index(
             columns_of(symbol)
         ):

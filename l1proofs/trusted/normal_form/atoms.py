@@ -147,13 +147,15 @@ class Atoms:
         pairs = ((u, v, c * d) for u, c in first.terms.items() for v, d in second.terms.items())
         return total(factor * self.declare((Inner, *inner_key(u, v))) for u, v, factor in pairs)
 
-    def norm(self, op: Operator, vector: LinearForm) -> Poly:
+    def norm(self, op: Operator, *parts: Any) -> Poly:
+        """The last part is the vector. Any before it says which norm."""
+        *which, vector = parts
         if not vector.terms:
             return ZERO
         factor, unit = vector.factored()
         size = self.absolute(factor)
         if op is not Norm2:
-            return size * self.declare((op, unit), NONNEGATIVE)
+            return size * self.declare((op, *which, unit), NONNEGATIVE)
         square = self.inner(unit, unit)
         return size * self.declare(
             (op, unit), NONNEGATIVE, lambda atom: compare(atom * atom - square, "="), unit.terms.values()

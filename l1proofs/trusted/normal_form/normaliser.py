@@ -32,10 +32,11 @@ from l1proofs.trusted.terms.symbols import Symbol, kinds_of, signs_of
 from l1proofs.trusted.terms.term import AVERAGE, NONNEGATIVE, POSITIVE, REAL, And, Implies, Not, Or, Term
 from l1proofs.trusted.terms.traversal import closed_parts, require_closed
 from l1proofs.trusted.theories.chance import Probability
+from l1proofs.trusted.theories.norms import ALL_NORMS
 from l1proofs.trusted.theories.scalars import Level, Named
 from l1proofs.trusted.theories.selections import COMBINED, Intersection, Projected, Union, spanned
 from l1proofs.trusted.theories.sparsity import Support
-from l1proofs.trusted.theories.vectors import NORMS, Coordinate, Inner, NamedVector, Size, UnitVector
+from l1proofs.trusted.theories.vectors import Coordinate, Inner, NamedVector, Size, UnitVector
 
 Conditions = dict[Formula, Term]
 """What must hold for a term to be defined, each with the subterm that needs it."""
@@ -179,7 +180,7 @@ class Normaliser:
             body = self.normal(term.body, conditions)
             is_atom = len(body.terms) == 1 and len(body.atoms) <= 1
             return body if is_atom else atoms.abbreviation(self._opaque(term, conditions), body)
-        if term is core.PI or not (op in core.ARITHMETIC or op in NORMS or op is Inner):
+        if term is core.PI or not (op in core.ARITHMETIC or op in ALL_NORMS or op is Inner):
             return self._unknown(term, self._opaque(term, conditions))
         parts = [self.normal(part, conditions) for part in term.args]
         if op is core.Add:
@@ -197,7 +198,7 @@ class Normaliser:
             return atoms.logarithm(parts[0])
         if op is Inner:
             return atoms.inner(*parts)
-        if op in NORMS:
+        if op in ALL_NORMS:
             return atoms.norm(op, *parts)
         unary = {
             core.Abs: atoms.absolute,

@@ -24,7 +24,7 @@ MATHEMATICAL_NAME = re.compile(
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]*'*|(env|sd)\([A-Za-z][A-Za-z0-9_]*\)")
 # The notation has its own use for these spellings, as for π, Λₘᵢₙ and Xv.
 _WORDS, _CONSTANTS = ("true", "false", "not", "and", "or"), ("pi", "Lambda_min", "Lambda_max")
-_FUNCTIONS = ("exp", "log", "max", "min", "sign", "Pr", "colnorms", "rowmax", "reach")
+_FUNCTIONS = ("exp", "log", "max", "min", "sign", "Pr", "colnorms", "rowmax", "reach", "cover")
 _LIKE_A_PRODUCT = re.compile(rf"(?!({'|'.join(GREEK)})(?![A-Za-z]))[A-Z][A-Za-z].*")
 # No control, combining or invisible character, no letter that looks like another, and no closing quote.
 _UNCLEAR = re.compile(rf'[^ -~À-ÖØ-öø-ÿ{"".join(GREEK.values())}₀-₉⁰¹²³⁴-⁹‖≤≥√∞′]|["\\]|(?<= ) ')
@@ -39,7 +39,7 @@ def parsed(name: str, sort: str) -> tuple[str, ...] | str:
     """The groups of a mathematical name, or else the text to show for it."""
     if name in _WORDS or (sort == VECTOR and _LIKE_A_PRODUCT.fullmatch(name)):
         return quoted(name)
-    if sort == "margin" and name in _FUNCTIONS:
+    if sort in ("margin", "norm") and name in _FUNCTIONS:
         return quoted(name)
     if sort == SCALAR and name in _CONSTANTS:
         return name

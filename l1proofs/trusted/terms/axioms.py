@@ -22,7 +22,7 @@ def _variables(sort: str, *letters: str) -> Operator:
 
 
 any_text, any_scalar, any_margin = _variables(TEXT), _variables(SCALAR), _variables("margin")
-any_statement = _variables(STATEMENT)
+any_statement, any_norm = _variables(STATEMENT), _variables("norm", "n")
 any_vector, any_set, any_matrix = _variables(VECTOR, "n"), _variables(SET, "n"), _variables(MATRIX, "n", "p")
 
 DEFINED = {
@@ -33,7 +33,7 @@ DEFINED = {
         tex=r"{x} \text{{ is defined}}",
         meaning="“· is defined” is never false: where its term has no value, it and its negation are undefined",
     )
-    for sort in (SCALAR, VECTOR, SET, MATRIX, "margin")
+    for sort in (SCALAR, VECTOR, SET, MATRIX, "margin", "norm")
 }
 """True where its argument has a value, and undefined elsewhere."""
 

@@ -52,6 +52,11 @@ def _check(estimator: Term) -> None:
     _declared(estimator)
 
 
+def _domain(estimator: Term) -> list[Term]:
+    summands = _declared(estimator).all_summands
+    return [condition for each in summands for condition in (each.coefficient >= 0, *each.norm.domain)]
+
+
 def _meaning(estimator: Term, show: Callable[[Term], str]) -> str:
     problem = _declared(estimator)
     b = VectorSymbol(
@@ -69,7 +74,7 @@ Minimiser = Operator(
     meaning=_meaning,
     binds=True,
     check=_check,
-    domain=lambda estimator: [summand.coefficient >= 0 for summand in _declared(estimator).all_summands],
+    domain=_domain,
 )
 """It is defined where `closed_parts` of it are, and no coefficient is negative, be it feasible or not."""
 

@@ -14,6 +14,7 @@ from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.term import ONE, TRUE, ZERO, Add, And, Eq, Ge, Le, Mul, Pow, Sum, Term, literal
 from l1proofs.trusted.terms.traversal import flattened, substitute
+from l1proofs.trusted.theories.norms import ALL_NORMS
 from l1proofs.trusted.theories.selections import Projected
 from l1proofs.trusted.theories.vectors import NORMS, Entrywise, Inner, MinimumEntry, Norm2, Ones
 
@@ -111,7 +112,7 @@ def _summand(coefficient: Term, part: Term, variable: Term, rule: str) -> Summan
         norm, is_squared = part.base, True
     elif part.op is Inner and part.u is part.v:
         norm, is_squared = Norm2(part.v), True
-    if norm.op not in NORMS:
+    if norm.op not in ALL_NORMS or any(other.is_open for other in norm.args[:-1]):
         raise StatementError(f"{{}} is not accepted: {rule}", part)
     _require_affine(norm.v, variable)
     return Summand(coefficient, norm, is_squared)
