@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 
 import l1proofs as lp
-from l1proofs import LinearModel, Step, fact, inner, norm0, norm2, norm_inf
+from l1proofs import LinearModel, Probability, Step, fact, inner, norm0, norm1, norm2, norm_inf
 from l1proofs.derivations.literature._shared import RESTATED, Claim, wrong_twin
 
 m = LinearModel(loss_scale=sp.Rational(1, 2), columns="bounded", noise="subgaussian")
@@ -63,6 +63,58 @@ sharp = Claim(
     " leave. The factor 2 in the theorem's λ asks for twice that.",
 )
 
+# Each entry of the unexplained noise is sub-Gaussian, as projecting a column only shortens it.
+t, e, v = sp.Symbol("t", positive=True), m.vector("e"), m.vector("v", m.n)
+tail, slope = sp.exp(-m.n * t**2 / (2 * m.sigma**2)), m.n * t / m.sigma**2
+one_sided = Step(
+    "literature.wainwright-tail",
+    Probability(inner(v, m.eps) > t) <= tail,
+    given=[m.n * norm2(v) ** 2 <= 1],
+    using=[
+        fact("subgaussian", m.eps, slope * v),
+        fact("markov", inner(v, m.eps), t, slope),
+        fact("exp_tangent", slope * t / 2, m.sigma**2 * norm2(slope * v) ** 2 / 2),
+        fact("exp_sum", -slope * t / 2, slope * t),
+    ],
+    note="Chernoff's bound in a direction of length at most 1/√n.",
+)
+explained = m.gram_solve(gram(e[~S]), S)
+weights = m.X @ (e[~S] - explained) / m.n
+as_one_sum = Step(
+    "literature.wainwright-weights",
+    sp.Eq(inner(e, unexplained), inner(weights, m.eps)),
+    given=[invertible],
+    using=["gram_equations", "holder"],
+    note="The projection is symmetric.",
+)
+short = Step(
+    "literature.wainwright-short",
+    m.n * norm2(weights) ** 2 <= 1,
+    given=[invertible, norm1(e) <= 1],
+    using=[
+        fact("gram_identity", explained, explained),
+        fact("column_mixture", m.X @ e[~S]),
+        fact("cauchy_schwarz", m.X @ explained, m.X @ explained),
+        fact("split", e, S),
+    ],
+    note="A projected column is no longer than the column.",
+)
+one_entry = Step(
+    "literature.wainwright-entry",
+    abs(inner(e, unexplained)) <= t,
+    given=[invertible, norm1(e) <= 1],
+    probability=1 - 2 * tail,
+    using=[as_one_sum, short, one_sided.at({v: weights}), one_sided.at({v: -weights})],
+)
+worst = m.likeliest(unexplained, ~S, t)
+all_entries = Step(
+    "literature.wainwright-union",
+    Probability(norm_inf(unexplained) > t) <= 2 * (m.p - m.s0) * tail,
+    given=[invertible],
+    using=[fact("union_of_entries", worst), one_entry.at({e: worst})],
+    note="The union bound over the p − s₀ other columns.",
+)
+
 tuned = [
     m.s0 < m.p,
     sp.Eq(m.lam, level),
@@ -73,13 +125,11 @@ theorem = Claim(
     no_false_positives,
     given=[invertible, incoherent, *tuned],
     probability=1 - 2 * (m.p - m.s0) * sp.exp(-m.n * level**2 * gamma**2 / (8 * m.sigma**2)),
-    using=[],
-    expect="tested",
-    effort=0.05,
+    using=[sharp, all_entries.at({t: gamma * level / 2})],
     title="No false positives under the irrepresentable condition",
     source="Wainwright (2009), Theorem 1(a)",
     note=f"{RESTATED} The theorem's probability has an unnamed constant; this one is what a union bound"
-    " gives. No axiom bounds the maximum of the projected noise, so that step is tested, not proved.",
+    " gives.",
 )
 wrong_twin(
     "literature.wainwright-twin",

@@ -26,8 +26,7 @@ Claim(
 Step(
     "slides.sigma-hat-mean",
     sp.Eq(Expectation(variance), m.sigma**2 * (1 + snr**2)),
-    using=[],
-    expect="tested",
+    expect="proved",
     title="The mean of σ̂²",
     source="Slides, after Korollar 2.3",
 )
@@ -35,8 +34,7 @@ Claim(
     "slides.sigma-hat-fixed",
     Probability((m.sigma**2 <= variance) & (variance <= m.sigma**2 * (1 + 2 * snr**2))) >= 1 - m.delta,
     given=[m.n * m.delta * snr**4 >= 2 + 4 * snr**2],
-    using=[],
-    expect="tested",
+    expect="proved",
     title="With enough signal, σ ≤ σ̂ ≤ cσ with high probability, where c² = 1 + 2·SNR²",
     source="Slides, after Korollar 2.3, repaired",
     note="Chebyshev's inequality gives it, as σ̂² has the variance σ⁴·(2 + 4·SNR²)/n.",

@@ -25,15 +25,24 @@ Claim(
         sp.Eq(Expectation(inner(v, estimate)), inner(v, m.beta0)),
         sp.Eq(Expectation(inner(u, error) * inner(v, error)), covariance(u, v)),
         sp.Eq(Expectation(chi_squared), m.p),
-        sp.Eq(Expectation(sp.exp(-t * chi_squared / m.p)), (1 + 2 * t / m.p) ** (-m.p / 2)),
     ),
+    given=[full_rank],
+    expect="proved",
+    title="Least squares is unbiased with covariance σ²(XᵀX)⁻¹, and its prediction error has the mean pσ²",
+    source="Thesis, section 1.1.1; slides, introduction",
+    note="The law of the prediction error is in thesis.ols-chi-squared, which is only tested."
+    " In the sum of the variances, the text has σ for σ².",
+)
+Claim(
+    "thesis.ols-chi-squared",
+    sp.Eq(Expectation(sp.exp(-t * chi_squared / m.p)), (1 + 2 * t / m.p) ** (-m.p / 2)),
     given=[full_rank, t <= 2],
     using=[],
     expect="tested",
-    title="Least squares is unbiased with covariance σ²(XᵀX)⁻¹, and its prediction error is χ²",
+    title="The prediction error of least squares, over σ², is χ² with p degrees of freedom",
     source="Thesis, section 1.1.1; slides, introduction",
-    note="The last equation is the Laplace transform of χ² with p degrees of freedom, which fixes the law."
-    " In the sum of the variances, the text has σ for σ².",
+    note="This is the Laplace transform of that law, which fixes it. A proof would need the Gaussian's"
+    " invariance under rotations.",
 )
 
 Step(
@@ -66,8 +75,7 @@ Claim(
         sp.Eq(Expectation(training_error + 2 * m.sigma**2 * size(S)), risk(fit)),
     ),
     given=[independent],
-    using=[],
-    expect="tested",
+    expect="proved",
     title="With σ known, Mallows's Cp is unbiased for the prediction risk",
     source="Thesis, section 1.1.2",
     note="The text writes y∗ = β⁰X + ε∗ for Xβ⁰ + ε∗.",
@@ -91,8 +99,7 @@ Claim(
     "thesis.true-support-is-best-fixed",
     risk(true_fit) <= risk(fit),
     given=[*both_independent, bias**2 >= m.sigma**2 * (m.s0 - size(S))],
-    using=[],
-    expect="tested",
+    expect="proved",
     title="The true support beats each set whose bias outweighs the variance that it saves",
     source="Thesis, section 1.1.2, repaired",
     note="This covers every set with at least s₀ columns.",

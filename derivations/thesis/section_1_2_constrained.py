@@ -28,13 +28,11 @@ Step(
 Claim(
     "thesis.constrained-form",
     is_best_in_its_ball(m.beta_hat, norm1) & is_best_in_its_ball(ridge, norm2),
-    using=[],
-    expect="tested",
-    effort=0.1,
+    using=[fact("minimality", m.beta_hat, b), fact("minimality", ridge, b)],
+    expect="proved",
     title="A lasso or ridge solution has the least loss within its own norm",
     source="Thesis, section 1.2",
-    note="The lasso's half is proved in thesis.constrained-form-lasso."
-    " For the text's bijection between λ and the radius, see thesis.constrained-form-bijection.",
+    note="For the text's bijection between λ and the radius, see thesis.constrained-form-bijection.",
 )
 
 larger = sp.Symbol("lambda_2", positive=True)

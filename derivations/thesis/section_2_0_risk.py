@@ -13,8 +13,7 @@ Claim(
     sp.Eq(
         Expectation(norm2(m.y - m.X @ beta) ** 2 / m.n), norm2(m.X @ (beta - m.beta0)) ** 2 / m.n + m.sigma**2
     ),
-    using=[],
-    expect="tested",
+    expect="proved",
     title="The risk is the prediction error plus σ²",
     source="Thesis, (2.3)",
     note="The definition of the loss, two displays earlier, lacks its square.",

@@ -13,7 +13,10 @@ from l1proofs.language.typed import folds
 from l1proofs.prover.proofs import assume, find_contradiction, find_proof
 from l1proofs.trusted.errors import StatementError, Unsupported
 from l1proofs.trusted.kernel.theorems import Theorem
+from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms.term import FALSE, TRUE
+from l1proofs.trusted.terms.traversal import averages, find
+from l1proofs.trusted.theories.chance import Statistic
 
 PROOF_SECONDS = 20.0
 CONTRADICTION_SECONDS = 5.0
@@ -141,5 +144,10 @@ class _Examination:
             found.warnings.append("no trial met its hypotheses, so the proof has no numeric check")
         if found.verdict == "proved" and self.unresolved:
             found.warnings.append(f"{self.unresolved} trials could not be settled in floats or exactly")
+        for statistic in find(Statistic, *averages(*judgement.terms)) if found.verdict == "tested" else ():
+            found.warnings.append(
+                f"{as_text(statistic)} may depend on the noise inside an average too, but the trials tried only"
+                " constants: write a symbol for a fixed number"
+            )
         for cited, verdict in self.job.sources.unusable.items():
             found.warnings.append(f"it cites {cited}, which is {verdict} and so contributes nothing")

@@ -20,6 +20,7 @@ from l1proofs.trusted.theories import (
     design,
     lasso,
     matrices,
+    means,
     norm_cones,
     norms,
     scalars,
@@ -254,6 +255,10 @@ class _Regression:
     def extremal(self, constant: sp.Expr) -> Operand:
         """A vector that attains a design constant, for use with the fact `attained`."""
         return build(design.Extremal, constant.doit())
+
+    def likeliest(self, vector: Operand, S: Operand, level: Any) -> Operand:
+        """The unit vector of the entry in S that is likeliest to exceed a level, for `union_of_entries`."""
+        return build(means.Likeliest, vector, S, level)
 
     def largest_column_norm(self, matrix: Operand | None = None) -> sp.Expr:
         """The largest Euclidean norm of a column of X, or of another matrix."""

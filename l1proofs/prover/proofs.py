@@ -15,6 +15,7 @@ from l1proofs.prover.budget import Budget, OutOfTime
 from l1proofs.prover.counter_models import counter_model, undefined_term
 from l1proofs.prover.events import equal_chances, event_choices
 from l1proofs.prover.facts.sources import AxiomUse, Lemma, Source, in_users_notation, without_guards
+from l1proofs.prover.means.lemmas import by_means, states_a_mean
 from l1proofs.prover.obligations import Obligation
 from l1proofs.prover.records import Solution, theorem_from
 from l1proofs.trusted.errors import StatementError, Unsupported
@@ -116,6 +117,9 @@ class _ProofSearch:
 
     def run(self, is_outermost: bool = True) -> Attempt:
         """Only the outermost search proves lemmas, and explains a failure."""
+        for attempt in self._by_means() if is_outermost and states_a_mean(self.judgement) else ():
+            if attempt.theorem is not None:
+                return attempt
         decided: list[Obligation] = []
         is_pointwise = self.judgement.probability is None
         choices = (
@@ -170,6 +174,19 @@ class _ProofSearch:
             yield attempt(self.judgement, steps, [])
         if links := equal_chances(self.judgement, self.cited, prove):
             yield attempt(self.judgement, [*self.cited, *links], self.names)
+        if not states_a_mean(self.judgement):  # those were tried first
+            yield from self._by_means()
+
+    def _by_means(self) -> Iterator[Attempt]:
+        def attempt(judgement: Judgement, cited: Sequence[Source], names: list[str] | None) -> Attempt:
+            search = _ProofSearch(judgement, names, list(cited), self.refuter, use_z3=False)
+            return search.run(is_outermost=False)
+
+        sources: list[Source] = []
+        for sources in by_means(self.judgement, self.names, self.cited, lambda *task: attempt(*task).theorem):
+            yield attempt(self.judgement, [*self.cited, *sources], [])
+        if sources:
+            yield attempt(self.judgement, [*self.cited, *sources], self.names)
 
     def failure(self, reason: str) -> Attempt:
         obligation = None if reason else self.failed

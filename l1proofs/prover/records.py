@@ -44,6 +44,12 @@ def theorem_from(
     return check(record | ({} if assumed is None else {"assumed": assumed}), lemmas)
 
 
+def lifted(theorem: Theorem) -> Theorem:
+    """That a pointwise theorem holds with probability 1."""
+    record = write_statement(theorem.judgement.lifted(), Encoder())
+    return check(record | {"lifted": True, "events": [], "proofs": [], "terms": []}, [theorem])
+
+
 def _written(solution: Solution, lemmas: list[Theorem], encode: Encoder) -> dict[str, Any]:
     """Adds what it cites to `lemmas`."""
     axioms, cites = [], []

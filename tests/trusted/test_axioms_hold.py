@@ -26,7 +26,7 @@ from l1proofs.trusted.terms.term import (
     literal,
 )
 from l1proofs.trusted.terms.traversal import substitute, walk
-from l1proofs.trusted.theories import convex, design, lasso, norm_cones, norms, selections
+from l1proofs.trusted.theories import convex, design, lasso, means, norm_cones, norms, selections
 from l1proofs.trusted.theories.chance import Expectation, Integrable, Limit, Noise, Probability, Statistic
 from l1proofs.trusted.theories.margins import Conjugate, MarginSymbol, MarginValue, Maximiser, PowerMargin
 from l1proofs.trusted.theories.matrices import Contracts, Design
@@ -46,6 +46,8 @@ from l1proofs.trusted.theories.vectors import (
 
 WITNESSED = {"attained", "dual_attained", "mean_value"}
 """These say that something exists, so test_axioms_witnessed.py has to find it."""
+ABOUT_MEANS = {axiom.name for axiom in means.AXIOMS}
+"""These are tried in test_means_hold.py."""
 WANTED, ATTEMPTS = 12, 300
 COSTLY = {
     "union_bound": 2,
@@ -197,6 +199,7 @@ FORMS = {
         lambda g: [Norm1(u * (a := g.rational()) + g.coefficients()) + 1, a, g.pick((Abs(-a), Min(a, 2)))],
         lambda g: [Expectation(Abs(Inner(w, coins) + (a := g.rational()))), a, g.pick((Abs(-a), Min(a, 2)))],
     ],
+    "absolute_power": [lambda g: [AbsolutePower(g.number(), g.pick((1, 2, Fraction(3, 2))))]],
     "exp_sum": [lambda g: [g.number(), g.number()]],
     "exp_log": [lambda g: [g.number()]],
     "exp_tangent": [lambda g: [g.number(), g.number()]],
@@ -347,7 +350,7 @@ def trials(name, index):
 
 
 def test_every_form_of_every_axiom_is_tried():
-    assert set(FORMS) | WITNESSED == set(AXIOMS)
+    assert set(FORMS) | WITNESSED | ABOUT_MEANS == set(AXIOMS)
     for name, draws in FORMS.items():
         assert len(draws) == len(AXIOMS[name].forms)
         for draw, form in zip(draws, AXIOMS[name].forms, strict=True):

@@ -58,6 +58,14 @@ class Judgement:
             return Implies(both(*self.given), self.goal)
         return Implies(self.fixed_given, Probability(self.failure) <= 1 - self.probability)
 
+    def lifted(self) -> Judgement:
+        """What is true at every outcome has probability 1. A random hypothesis stays inside the event."""
+        if self.probability is not None:
+            raise StatementError("only a pointwise statement holds at every outcome")
+        random = [hypothesis for hypothesis in self.given if hypothesis.is_random]
+        event = Implies(both(*random), self.goal) if random else self.goal
+        return Judgement(Probability(event) >= 1, tuple(h for h in self.given if not h.is_random))
+
     def on_events(self, failures: Sequence[Term]) -> tuple[Judgement, Judgement]:
         """Monotonicity and the union bound: the goal holds outside some events, whose chances add up."""
         if self.probability is None:

@@ -22,6 +22,7 @@ from l1proofs.trusted.theories.table import AXIOMS
 
 FORMAT, VERSION = "l1proofs-certificate", 2
 PROBABILITY_RULES = ("probability_monotone", "probability_union")
+LIFTING_RULE = "probability_sure"
 _KERNEL = object()
 
 
@@ -92,6 +93,12 @@ def check(record: dict[str, Any], lemmas: Sequence[Theorem]) -> Theorem:
         obligations: Sequence[Judgement] = [judgement]
         if "assumed" in record:
             assumptions.add(str(record["assumed"]))
+            obligations = []
+        elif "lifted" in record:
+            require(
+                [lemma.judgement.lifted() for lemma in lemmas] == [judgement], "it does not lift its lemma"
+            )
+            axioms.add(LIFTING_RULE)
             obligations = []
         elif judgement.probability is not None:
             obligations = judgement.on_events([decode(event) for event in record["events"]])

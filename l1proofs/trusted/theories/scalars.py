@@ -23,6 +23,7 @@ from l1proofs.trusted.terms.term import (
     ONE,
     POSITIVE,
     ZERO,
+    Abs,
     Add,
     And,
     Eq,
@@ -178,6 +179,15 @@ AXIOMS = (
         "Equal numbers may stand for each other",
         _congruence(_is_pointwise),
         _congruence(*fixed(a, b), _has_no_limit),
+    ),
+    Axiom(
+        "absolute_power",
+        "The definition of |a|ᵇ",
+        Form(
+            [AbsolutePower(a, b)],
+            Eq(AbsolutePower(a, b), Abs(a) ** b),
+            [Condition(b, "{} is a literal number", lambda b: b.op is Number)],
+        ),
     ),
     Axiom("exp_sum", "exp turns sums into products", Form([a, b], Eq(Exp(a + b), Exp(a) * Exp(b)))),
     Axiom("exp_log", "The definition of log", Form([a], Eq(Exp(Log(a)), a))),
