@@ -102,7 +102,7 @@ class _Means:
     ) -> Lemma | None:
         earlier = list(self.sources) if averages(event) else []  # a mean inside it must be shown to exist
         theorem = self._lemma(event, [*facts, *earlier], None if names is None else list(names))
-        return theorem and Lemma("true at every outcome", lifted(theorem))
+        return Lemma("true at every outcome", lifted(theorem)) if theorem else None
 
     def mean(self, number: Term) -> Term:
         """E[number], in closed form as far as there is one."""
