@@ -36,6 +36,7 @@ from l1proofs.trusted.theories.table import AXIOMS, OPERATORS
 from l1proofs.trusted.theories.vectors import (
     NORMS,
     Inner,
+    MinimumEntry,
     NamedVector,
     Norm1,
     Norm2,
@@ -210,6 +211,11 @@ FORMS = {
     "cauchy_schwarz": [two_vectors],
     "norm_comparison": [vector_and_set],
     "full_norm_comparison": [lambda g: [g.coefficients()]],
+    "minimum_entry": [lambda g: [MinimumEntry(g.coefficients()), g.number(), g.subset()]],
+    "entrywise_order": [
+        lambda g: [MinimumEntry(g.coefficients()), unit],
+        lambda g: [MinimumEntry(g.coefficients()), g.plain()],
+    ],
     "unit_norm": [lambda g: [unit]],
     "sign_vector": [lambda g: [g.coefficients()]],
     "support": [lambda g: [g.support()]],

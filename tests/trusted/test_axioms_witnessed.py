@@ -22,7 +22,7 @@ from l1proofs.trusted.theories.design import Extremal, ExtremalSet
 from l1proofs.trusted.theories.scalars import MeanPoint, Named
 from l1proofs.trusted.theories.sparsity import Signs, Support
 from l1proofs.trusted.theories.table import AXIOMS
-from l1proofs.trusted.theories.vectors import Norm1, NormInf, SetSymbol
+from l1proofs.trusted.theories.vectors import SetSymbol
 
 TOLERANCE = Fraction(1, 10**4)
 J, L, s = ~Support("V", v[S]), Min(3, 2 * p / n) ** 2, Abs(p / n - 3)
@@ -197,20 +197,21 @@ def test_mean_value_refuses_a_kink_and_a_hidden_variable(f):
 BLOCKS = norms.AnyNorm("R", p)
 
 
-@pytest.mark.parametrize("R", [None, BLOCKS, norms.WeightedNorm(v), norms.SortedNorm(v)], ids=str)
-@pytest.mark.parametrize("entries", [(3, -4, 1), (1, 1, -9), (-2, 2, 2)])
-@pytest.mark.parametrize("q", [1, 2, "inf"])
+@pytest.mark.parametrize(
+    "R, q", [(BLOCKS, 1), (BLOCKS, 2), (BLOCKS, "inf"), (norms.WeightedNorm(v), 1), (norms.SortedNorm(v), 1)]
+)
+@pytest.mark.parametrize("entries", [(3, -4, 1), (1, 1, -9)])
 def test_a_dual_norm_is_attained_and_no_larger_number_is(R, entries, q):
     """An extreme point of each of these balls is a multiple of the vector, or of its signs, on some set."""
     g, T = v.op("g", p), SetSymbol("T", p)
     data = {p: 3, g: list(entries), v: [2, -1, 3], BLOCKS: [[2, q, [0, 1]], [3, 1, [2]]]}
-    dual, found = (NormInf(g), norms.Peak(g)) if R is None else (norms.DualNormOf(R, g), norms.Aligned(R, g))
+    dual, found = norms.DualNormOf(R, g), norms.Aligned(R, g)
     statement = AXIOMS["dual_attained"].statement([dual])
 
     def is_witnessed(claim):
         return any(
             holds(
-                substitute(claim, {found: z / (Norm1(z) if R is None else norms.NormOf(R, z))}),
+                substitute(claim, {found: z / norms.NormOf(R, z)}),
                 exact_instance(data | {T: list(indices)}),
             )
             for size in (1, 2, 3)

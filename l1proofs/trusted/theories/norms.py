@@ -218,7 +218,6 @@ LeadingPart = Operator(
     sign=NONNEGATIVE,
     value=_leading,
 )
-# Proofs use these two. They have no value on an instance.
 Aligned = Operator(
     "Aligned",
     "R: norm n, v: vector n -> vector n",
@@ -227,13 +226,7 @@ Aligned = Operator(
     meaning="{self} is a {_z} with {R}({_z}) ≤ 1 that makes ⟨{v}, {_z}⟩ largest",
     domain=lambda term: is_definite(term.R),
 )
-Peak = Operator(
-    "Peak",
-    "v: vector n -> vector n",
-    text="e∗({v})",
-    tex=r"e^*\left({v}\right)",
-    meaning="{self} is a {_z} with ‖{_z}‖₁ ≤ 1 that makes ⟨{v}, {_z}⟩ largest",
-)
+"""Proofs use it. It has no value on an instance."""
 
 
 def of_another(norm: Term, vector: Term) -> Term:
@@ -250,7 +243,7 @@ _TRIANGLES = [Form([op(_R, u), op(_R, v)], op(_R, u + v) <= op(_R, u) + op(_R, v
 
 OPERATORS = (
     *(AnyNorm, GroupNorm, WeightedNorm, SortedNorm, *GENERAL_NORMS),
-    *(Decomposes, SubspaceConstant, Cover, GroupCount, LeadingPart, Aligned, Peak),
+    *(Decomposes, SubspaceConstant, Cover, GroupCount, LeadingPart, Aligned),
 )
 AXIOMS = (
     Axiom("norm_triangle", "The triangle inequality, for any norm and its dual", *_TRIANGLES),
@@ -279,7 +272,6 @@ AXIOMS = (
     Axiom(
         "dual_attained",
         "Some vector attains a dual norm",
-        Form([NormInf(v)], And(Norm1(Peak(v)) <= 1, Eq(Inner(v, Peak(v)), NormInf(v)))),
         Form(
             [DualNormOf(_R, v)],
             And(NormOf(_R, Aligned(_R, v)) <= 1, Eq(Inner(v, Aligned(_R, v)), DualNormOf(_R, v))),

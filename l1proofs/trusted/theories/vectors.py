@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from l1proofs.trusted.terms.axioms import Axiom, Form, any_text
-from l1proofs.trusted.terms.term import NONNEGATIVE, And, Eq, Max, Operator, Term
-from l1proofs.trusted.theories.variables import S, p, u, v
+from l1proofs.trusted.terms.term import NONNEGATIVE, Abs, And, Eq, Implies, Max, Operator, Term
+from l1proofs.trusted.theories.variables import S, c, p, u, v
 
 
 def has_its_shape(leaf: Term, entries: Any, value: Any) -> bool:
@@ -155,5 +155,29 @@ AXIOMS = (
     Axiom("cauchy_schwarz", "The Cauchy–Schwarz inequality", _bounds_inner(Norm2(u) * Norm2(v))),
     Axiom("norm_comparison", "How the norms compare on a set", Form([v, S], _compared(v[S], Size(S)))),
     Axiom("full_norm_comparison", "How the norms compare", Form([v], _compared(v, p))),
+    Axiom(
+        "minimum_entry",
+        "The laws of the entrywise order, for one vector",
+        Form(
+            [MinimumEntry(v), c, S],
+            And(
+                Abs(MinimumEntry(v)) <= NormInf(v),
+                Implies(c >= 0, Eq(MinimumEntry(c * v), c * MinimumEntry(v))),
+                Implies(MinimumEntry(v) >= 0, And(MinimumEntry(v[S]) >= 0, Eq(Inner(Ones(p), v), Norm1(v)))),
+            ),
+        ),
+    ),
+    Axiom(
+        "entrywise_order",
+        "The laws of the entrywise order, for two vectors",
+        Form([MinimumEntry(v), unit], MinimumEntry(v) <= Inner(unit, v)),
+        Form(
+            [MinimumEntry(v), u],
+            And(
+                MinimumEntry(u) + MinimumEntry(v) <= MinimumEntry(u + v),
+                Implies(MinimumEntry(v) >= 0, MinimumEntry(u) * Norm1(v) <= Inner(u, v)),
+            ),
+        ),
+    ),
     Axiom("unit_norm", "A unit vector has norm 1", Form([unit], And(*(Eq(norm(unit), 1) for norm in NORMS)))),
 )
