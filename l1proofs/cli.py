@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from l1proofs.audit.parallel import collect_garbage_rarely
+from l1proofs.audit.parallel import WorkerDied, collect_garbage_rarely
 from l1proofs.commands.bounds import bounds
 from l1proofs.commands.check import check
 from l1proofs.commands.constants import constants
@@ -13,7 +13,7 @@ from l1proofs.commands.show import show
 from l1proofs.commands.simulate import simulate
 from l1proofs.commands.verify import verify
 
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT, WORKER_DIED, INTERRUPTED = 2, 3, 130
 
 app = typer.Typer(
     help="Prove, test and refute theorems about the lasso.",
@@ -32,8 +32,8 @@ def main() -> None:
     collect_garbage_rarely()
     try:
         app(prog_name="l1proofs")
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, WorkerDied) as error:
         typer.echo(f"error: {error}", err=True)
-        sys.exit(BAD_INPUT)
+        sys.exit(WORKER_DIED if isinstance(error, WorkerDied) else BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -5,6 +5,7 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, TypeVar
@@ -13,6 +14,11 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 5.0
+
+
+class WorkerDied(RuntimeError):
+    def __init__(self) -> None:
+        super().__init__("a worker process died, perhaps for want of memory; try --jobs 1, which uses none")
 
 
 def run_jobs(
@@ -64,10 +70,18 @@ def _backend(jobs: int | None, scheduler: str | None, count: int) -> Iterator[No
         with parallel_config("loky", n_jobs=workers, initializer=_prepare_worker), warnings.catch_warnings():
             # loky replaces a worker that has grown, as one does when it compiles the solvers. No work is lost.
             warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-            yield
+            try:
+                yield
+            except BrokenExecutor as error:
+                raise WorkerDied from error
     else:
         with _connect(scheduler) as client, parallel_config("dask", n_jobs=-1, client=client):
-            yield
+            from distributed import KilledWorker
+
+            try:
+                yield
+            except KilledWorker as error:
+                raise WorkerDied from error
 
 
 def _prepare_worker() -> None:

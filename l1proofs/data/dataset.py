@@ -83,7 +83,9 @@ def _frame(data: Any) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         frame = data.set_axis([str(label) for label in data.columns], axis=1)
     else:
-        array = data if isinstance(data, np.ndarray) else np.array(data, dtype=object)
+        array = (
+            data if isinstance(data, np.ndarray) else np.ma.array(data, dtype=object)
+        )  # rows keep their masks
         if array.ndim != 2:
             raise ValueError(
                 f"the data must be a data frame or a dense (n, p) array, not shape {array.shape}"

@@ -19,6 +19,8 @@ MAX_BYTES = 100_000_000
 # Commas and spaces also occur inside numbers, so they are tried last.
 SEPARATORS = "\t;|, "
 SAMPLED_ROWS = 50
+# What stands for a number in a row of data, and so names no column: Inf, <0.01, 1.5mg, #DIV/0!
+_MEASUREMENT = re.compile(r"(?i)[-+−]?inf(inity)?$|[<>#]|[-+−]?\d*[.,]\d")
 
 
 class TableLine(NamedTuple):
@@ -138,6 +140,11 @@ def _split_header(
     line, names = rows[start]
     if header is None:
         header = _is_header(names, below)
+        if not header and _may_number_the_columns(names, rows[start + 1 : start + SAMPLED_ROWS]):
+            raise ValueError(
+                f"line {line} holds whole numbers above decimals, so it may name the columns: "
+                "say which with --header or --no-header"
+            )
         if not header and start:
             raise ValueError(
                 f"line {rows[start - 1].line} does not name all {width} columns of line {line}: "
@@ -178,7 +185,22 @@ def _is_header(cells: list[str], below: list[str]) -> bool:
     # pandas names columns 0, 1, 2 by default, but among whole numbers that could be data.
     if len(numbers) > 1 and numbers == [str(j) for j in range(len(numbers))] and "." in "".join(below):
         return True
+    if len(cells) == len(below) and not cells[0] and _count_words(below[:1]):
+        return True  # the empty corner above the rows' labels
+    # One name above a number is enough, as in a table of numbered probes with a named response.
+    above_numbers = [cell for cell, under in zip(cells[::-1], below[::-1], strict=False) if is_number(under)]
+    if _count_words([cell for cell in above_numbers if not _MEASUREMENT.match(cell)]):
+        return True
     return _count_words(cells) >= len(numbers)
+
+
+def _may_number_the_columns(cells: list[str], rows: list[TableLine]) -> bool:
+    """Whether all its numbers are whole and distinct, in columns that otherwise hold mostly decimals."""
+    numbers = [cell for cell in cells if is_number(cell)]
+    if len(numbers) < 2 or len(set(numbers)) < len(numbers) or not all(map(str.isdigit, numbers)):
+        return False
+    under = [cell for row in rows for cell in row.cells if is_number(cell)]
+    return 2 * sum(cell.lstrip("-+−").isdigit() for cell in under) < len(under)
 
 
 def _count_words(cells: list[str]) -> int:

@@ -54,9 +54,13 @@ def _penalties(result: DesignBounds) -> str:
         rows.append(
             ["simulated quantile", estimate(result.lam0_simulated), *map(number, (lam, lam / 2, lam / 2))]
         )
-    return (
-        f"Penalty for ‖y − Xβ‖²/n + λ‖β‖₁ on the normalised columns, at δ = {result.delta:g}:\n{table(rows)}"
-    )
+    lines = [
+        f"Penalty for ‖y − Xβ‖²/n + λ‖β‖₁ on the normalised columns, at δ = {result.delta:g}:",
+        table(rows),
+    ]
+    if not result.intercept:  # glmnet would divide each column by its centred standard deviation
+        lines.append("Give glmnet the normalised columns, with intercept=FALSE and standardize=FALSE.")
+    return "\n".join(lines)
 
 
 def _interval(ends: Range) -> str:

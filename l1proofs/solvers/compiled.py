@@ -3,21 +3,69 @@
 numba's cache watches only a kernel's own file. After editing a subroutine, delete __pycache__ in this folder.
 """
 
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial, update_wrapper
 from typing import Any
 
-import numba
 import numpy as np
 
+
+class _Mode(threading.local):
+    is_interpreted = False
+
+
+_MODE = _Mode()
+MAX_INTERPRETED = 400
+"""Entries of a design. Python takes milliseconds over such a problem, and the compiler many seconds."""
+
+
+class Kernel:
+    """A function that numba compiles when it is first called. Until then numba is not even imported."""
+
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        self._function, self._options = function, options
+        update_wrapper(self, function)
+
+    @cached_property
+    def _compiled(self) -> Any:
+        import numba
+
+        try:
+            return numba.njit(**{"cache": True} | self._options)(self._function)
+        except RuntimeError:  # no folder can be written, so each process compiles for itself
+            return numba.njit(**self._options | {"cache": False})(self._function)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """This lets one kernel call another."""
+        return self._compiled._numba_type_
+
+    def __call__(self, *arguments: Any) -> Any:
+        return (self._function if _MODE.is_interpreted else self._compiled)(*arguments)
+
+
+@contextmanager
+def interpreted_if_small(entries: int) -> Iterator[None]:
+    """The size alone decides, and never what is compiled already, as the two ways round differently."""
+    before, _MODE.is_interpreted = _MODE.is_interpreted, entries <= MAX_INTERPRETED
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    finally:
+        _MODE.is_interpreted = before
+
+
+def compiled(**options: Any) -> Callable[[Callable[..., Any]], Kernel]:
+    return partial(Kernel, **options)
+
+
 # Sums may be reordered so that they vectorise; infinities and NaN keep their meaning.
-_OPTIONS: Any = {
-    "cache": True,
-    "error_model": "numpy",
-    "fastmath": {"reassoc", "contract"},
-    "no_cfunc_wrapper": True,
-}
-kernel = numba.njit(nogil=True, **_OPTIONS)
+_OPTIONS: Any = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}, "no_cfunc_wrapper": True}
+kernel = compiled(nogil=True, **_OPTIONS)
 # A subroutine has no Python entry point, which saves compile time. Only kernels may call one.
-subroutine = numba.njit(**_OPTIONS | {"no_cpython_wrapper": True, "forceinline": True})
+subroutine = compiled(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
 
 EPSILON = float(np.finfo(np.float64).eps)
 

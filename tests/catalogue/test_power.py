@@ -9,6 +9,7 @@ import l1proofs as lp
 from l1proofs import Claim, norm1
 from l1proofs.audit.constants import constant_rows
 from l1proofs.derivations._linear import m, noise_term, off_support, on_event, on_support, prediction, tuned
+from l1proofs.derivations.sharp import CONSTANTS
 from l1proofs.falsify.search.counterexamples import find_counterexample
 from l1proofs.report.constants import constants_as_json
 
@@ -43,7 +44,11 @@ def test_rounding_does_not_refute_a_sharp_constant(seed, claim):
 
 
 def test_the_table_of_constants():
-    rows = json.loads(constants_as_json(constant_rows(jobs=1), 0))["constants"]
+    found = constant_rows(jobs=1)
+    scales = {constant.claim.id: constant.scale for constant in CONSTANTS}
+    stated = {row.sharp.statement(row.best / scales[row.id]) for row in found}
+    assert stated == {claim.statement for claim in SHARP}
+    rows = json.loads(constants_as_json(found, 0))["constants"]
     assert {row["id"]: (row["printed"], row["basic"], row["best"]) for row in rows} == {
         "thesis.2.10": ("6", "6", "3"),
         "thesis.2.11": ("6", "6", "3"),

@@ -11,7 +11,6 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from l1proofs.falsify.draw.draw import Draw, DrawRules, Family
 from l1proofs.language.statements import ordered
@@ -34,6 +33,10 @@ MAX_CONDITION = 3
 CHANCES = (1 / 2, 1 / 4, 3 / 4, 1 / 10, 9 / 10)
 
 
+def _logistic(z: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-z))
+
+
 def _loss(leaf: Term, draw: Draw) -> str:
     stated = [term.loss.value for term in draw.find(convex.LossIs) if (term > 0) in draw.judgement.given]
     margins = [condition.G for condition in draw.find(MarginHolds)]
@@ -52,7 +55,7 @@ def _any_chances(leaf: Term, draw: Draw) -> Any:
     kind = draw.choice((leaf, "kind"), ("equal", "any", "extreme"), (3, 5, 1))
     if kind == "equal":
         return np.full(rows, draw.choice((leaf, "equal"), CHANCES))
-    return expit(rng.standard_normal(rows) * (1 if kind == "any" else 4))
+    return _logistic(rng.standard_normal(rows) * (1 if kind == "any" else 4))
 
 
 def _any_labels(leaf: Term, draw: Draw) -> Any:
@@ -125,7 +128,7 @@ def _truth(sample: Term, k: int, p: int, needs_margin: bool, draw: Draw) -> Any:
         draw.choice("is off", (0, 1)) * _relative_level(sample, draw) * draw.log_uniform("misfit", 1e-5, 0.1)
     )
     if fits and draw.value(sample.loss) == "logistic":
-        draw[sample.law] = expit(X @ beta + math.sqrt(misfit) * rng.standard_normal(k))
+        draw[sample.law] = _logistic(X @ beta + math.sqrt(misfit) * rng.standard_normal(k))
     elif fits:
         beta /= np.abs(beta).max()
         best = np.where(X @ beta < 0, -1, 1)  # the hinge loss is least at predictions of ±1

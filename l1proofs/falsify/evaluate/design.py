@@ -9,6 +9,9 @@ from typing import Any
 import numpy as np
 
 from l1proofs.falsify.evaluate.intervals import ends
+from l1proofs.solvers.compiled import MAX_INTERPRETED, interpreted_if_small
+from l1proofs.solvers.design.compatibility import compatibility
+from l1proofs.solvers.small import small_compatibility
 from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.exact.designs import cone_widths, rational
 from l1proofs.trusted.terms.instance import Rule
@@ -78,16 +81,25 @@ def _irrepresentable(term: Term, value: Any) -> Any:
     return np.abs(value.dot(matrix[~S][:, S], np.linalg.inv(matrix[S][:, S]))).sum(axis=1).max(initial=0.0)
 
 
+def compatibility_ends(X: np.ndarray, support: tuple[int, ...], L: float) -> tuple[Any, Any]:
+    """Of φ². Ends that are apart are closed only where that needs no compiler."""
+    squares, entries = small_compatibility(X, support, L), X.size * 2 ** (len(support) - 1)
+    if squares and (squares[0] >= (1 - 1e-7) * squares[1] or entries > MAX_INTERPRETED):
+        return squares
+    with interpreted_if_small(entries):
+        found = compatibility(X, support, L, SECONDS)
+    return found.lower, found.upper
+
+
 @lru_cache(maxsize=256)
 def _squared(op: Operator, entries: bytes, rows: int, where: Any, L: float) -> tuple[Any, Any]:
     """Two ends, on a support or on all those of a size. Cached, as a search tries much on one design."""
-    from l1proofs.solvers.design.compatibility import compatibility
     from l1proofs.solvers.design.restricted import restricted_eigenvalue, uniform_restricted_eigenvalue
 
     X, is_uniform = np.frombuffer(entries).reshape(rows, -1), op in design.ON_ONE_SET
     if op is design.Compatibility:
-        found = compatibility(X, where, L, SECONDS)
-        return (found.lower, found.upper) if found.upper > NEGLIGIBLE * (X * X).mean() else (0.0, 0.0)
+        lower, upper = compatibility_ends(X, where, L)
+        return (lower, upper) if upper > NEGLIGIBLE * (X * X).mean() else (0.0, 0.0)
     if (math.comb(X.shape[1], where) * 2**where if is_uniform else 2 ** len(where)) <= MAX_PATTERNS:
         solve: Any = uniform_restricted_eigenvalue if is_uniform else restricted_eigenvalue
         found = solve(X, where, L, "full" if op in design.FULL else "support", SECONDS, fast=True)
@@ -122,7 +134,8 @@ def _witnesses(term: Term, value: Any) -> list[list[dict[str, Any]]]:
 
     def witness(support: Any, L: Any) -> dict[str, Any]:
         if term.op is design.Compatibility:
-            return compatibility_witness(X, support, L, SECONDS)
+            with interpreted_if_small(len(X) * len(X[0])):
+                return compatibility_witness(X, support, L, SECONDS)
         seconds = SECONDS_IF_SLOW if len(X[0]) in SLOW_COLUMNS else SECONDS
         return restricted_witness(X, support, L, term.op in design.FULL, seconds / len(supports))
 

@@ -5,6 +5,7 @@ Here t bounds the correlations Xᵀ(y - Xb), so it is n·λ/2.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 from math import comb
@@ -15,6 +16,8 @@ from flint import fmpq, fmpq_mat
 
 from l1proofs.falsify.evaluate.design import NEARLY_SINGULAR, fixed
 from l1proofs.falsify.evaluate.estimators import weighted_lasso
+from l1proofs.solvers.compiled import interpreted_if_small
+from l1proofs.solvers.small import small_lasso
 from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.exact import designs
 from l1proofs.trusted.exact.numbers import ZERO, rounded, sign
@@ -73,8 +76,12 @@ def _float_solution(X: np.ndarray, y: np.ndarray, t: Any, seed: int) -> np.ndarr
 
     if not isinstance(t, float) or y.dtype == object or not np.abs(y).max() < 1e9 * t < 1e100:
         raise Undecided("the lasso is out of the range of floats")
+    if (guess := small_lasso(X, y, t)) is not None:
+        with suppress(Undecided):
+            return _shared_among_copies(X, _polished(X, y, t, guess), seed)
     try:
-        fit = lasso(X, y, 2 * t / len(X), tol=1e-13)
+        with interpreted_if_small(X.size):
+            fit = lasso(X, y, 2 * t / len(X), tol=1e-13)
     except ValueError as error:
         raise Undecided("the lasso is out of the range of floats") from error
     return _shared_among_copies(X, _polished(X, y, t, fit.coef), seed)

@@ -51,7 +51,7 @@ class Climb:
         return sorted(self.best.values(), key=lambda scored: -scored[0])
 
     def _evaluate(self, seed: int | None, preset: Mapping[Hashable, Any] | None = None) -> float | None:
-        if self.left <= 0 or time.process_time() > self.deadline:
+        if self.left <= 0 or time.thread_time() > self.deadline:
             raise _Spent
         self.left -= 1
         try:

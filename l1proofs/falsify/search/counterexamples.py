@@ -44,7 +44,7 @@ def find_counterexample(
         raise ValueError(f"effort must be a number >= 0, not {effort}")
     if averages(*judgement.terms) or not effort:
         return None
-    deadline = time.process_time() + (SECONDS * (1 + effort) if seconds is None else seconds)
+    deadline = time.thread_time() + (SECONDS * (1 + effort) if seconds is None else seconds)
     maker, is_scalar = InstanceMaker(judgement, RULES), is_about_scalars(judgement)
     evaluations = math.ceil(effort * EVALUATIONS * (4 if is_scalar else 1)) if maker.leaves else 1
     try:
@@ -105,7 +105,7 @@ def largest_ratio(
         return found
 
     maker = InstanceMaker(Judgement(numerator <= denominator, hypotheses), RULES)
-    deadline = time.process_time() + SECONDS * (1 + effort)
+    deadline = time.thread_time() + SECONDS * (1 + effort)
     climb = Climb(maker, score, math.ceil(effort * EVALUATIONS), deadline, seed)
     best: tuple[float, Counterexample | None] = (-math.inf, None)
     for peak, draw in climb.run():

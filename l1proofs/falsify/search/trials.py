@@ -80,7 +80,7 @@ class _Run:
         self.judgement = pointwise(judgement) if self.is_estimated else judgement
         self.maker, self.result, self.seed = InstanceMaker(self.judgement, RULES), Trials(), abs(seed)
         self.wanted = trials if self.maker.leaves else min(trials, 1)
-        self.deadline = time.process_time() + 60 + SECONDS_PER_TRIAL * trials
+        self.deadline = time.thread_time() + 60 + SECONDS_PER_TRIAL * trials
         self.has_limit = bool(self.maker.find(Limit))
         self.methods: set[str] = set()
         self.rechecks = self.unsettled = 0
@@ -107,7 +107,7 @@ class _Run:
 
     def _is_over(self) -> bool:
         result, wanted = self.result, self.wanted
-        if result.count >= wanted or result.counterexample or time.process_time() > self.deadline:
+        if result.count >= wanted or result.counterexample or time.thread_time() > self.deadline:
             return True
         if self.is_estimated and result.unresolved >= (1 if self.has_limit else MAX_UNRESOLVED_ESTIMATES):
             return True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,10 +17,13 @@ from l1proofs.prover.arithmetic.algebra import at_values, scalings
 from l1proofs.prover.arithmetic.rows import Row
 from l1proofs.prover.arithmetic.systems import Item, System, rows_in
 from l1proofs.prover.budget import Budget
+from l1proofs.prover.interrupts import on_ctrl_c
 from l1proofs.trusted.normal_form.polynomial import Atom, Poly
 
 # Neither of z3's two procedures dominates, so they take turns with growing limits on their work.
 SCHEDULE = (("nlsat", 30_000), ("smt", 60_000), ("nlsat", 600_000), ("smt", 600_000))
+MAX_SECONDS = 1e6
+"""z3 counts milliseconds in 32 bits."""
 
 
 @dataclass(frozen=True)
@@ -125,7 +129,7 @@ class Z3Adviser:
                 z3.Z3_solver_assert_and_track(
                     self.context.ref(), solver.solver, query.formulas[item].as_ast(), mark.as_ast()
                 )
-            status = str(solver.check())
+            status = str(self.run(solver))
             if status == "unsat":
                 needed = {mark.get_id() for mark in solver.unsat_core()}
                 return Answer(
@@ -144,5 +148,16 @@ class Z3Adviser:
             solver = z3.SimpleSolver(ctx=self.context)
         else:
             solver = z3.Then("simplify", "tseitin-cnf", "nlsat", ctx=self.context).solver()
-        solver.set(rlimit=limit, timeout=int(2000 * self.budget.remaining()) + 1, unsat_core=True)
+        solver.set(rlimit=limit, unsat_core=True)
         return solver
+
+    def run(self, solver: z3.Solver) -> z3.CheckSatResult:
+        """Stops when the budget does, and at Ctrl-C."""
+        while True:
+            seconds, start = min(self.budget.remaining(), MAX_SECONDS), time.monotonic()
+            solver.set(timeout=int(1000 * seconds) + 1, ctrl_c=False)  # z3's own handler swallows the signal
+            with on_ctrl_c(self.context.interrupt):
+                status = solver.check()
+            # z3's timer follows the wall clock. If others had the processor, the budget is not spent yet.
+            if status != z3.unknown or time.monotonic() - start < seconds:
+                return status

@@ -49,7 +49,7 @@ class Z3Model:
         for procedure, limit in SCHEDULE[:effort]:
             solver = self.adviser.solver(procedure, limit)
             self.adviser.add(solver, [*self.constraints, *constraints])
-            status = solver.check()
+            status = self.adviser.run(solver)
             if status == z3.sat:
                 self.model = solver.model()
                 self.constraints += constraints

@@ -58,4 +58,4 @@ def scales_up(system: System, constant: Atom, adviser: Z3Adviser) -> bool:
 
     solver = adviser.solver(*SCHEDULE[-1])
     adviser.add(solver, map(stays_true, system.items))
-    return solver.check() == z3.sat
+    return adviser.run(solver) == z3.sat

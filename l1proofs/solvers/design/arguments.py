@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from l1proofs.solvers.masks import refuse_masked
+
 if TYPE_CHECKING:
     from flint import fmpq, fmpq_mat
 
@@ -68,6 +70,7 @@ class DesignColumns:
 
 
 def read_design(X: Any) -> DesignColumns:
+    refuse_masked(X, "X")
     try:
         array = X if type(X) is np.ndarray else np.array(X, dtype=_dtype_of(X))
     except ValueError as error:

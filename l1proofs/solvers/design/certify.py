@@ -15,18 +15,19 @@ follow, and for X and L having been rounded to floats. Nothing here may be compi
 import math
 
 import numpy as np
-from numba import njit
+
+from l1proofs.solvers.compiled import compiled
 
 # Added to sums of squares, it outweighs all that underflow can lose.
 UNDERFLOW = 1e-280
 
 
-@njit(cache=True)
+@compiled()
 def rounding_slack(terms: int) -> float:
     return (terms + 16) * 2.0**-52
 
 
-@njit(cache=True)
+@compiled()
 def norms_above(vectors: np.ndarray) -> np.ndarray:
     """An upper bound on the Euclidean norm of each row."""
     count, n = vectors.shape
@@ -44,7 +45,7 @@ def lower_bounds(columns: np.ndarray, L: float, signs: np.ndarray, directions: n
     return _lower_bounds(columns, L, signs, directions, directions @ columns.T)
 
 
-@njit(cache=True)
+@compiled()
 def _lower_bounds(
     columns: np.ndarray, L: float, signs: np.ndarray, directions: np.ndarray, products: np.ndarray
 ) -> np.ndarray:
@@ -70,7 +71,7 @@ def _lower_bounds(
     return bounds
 
 
-@njit(cache=True)
+@compiled()
 def fit_above(columns: np.ndarray, s: int, L: float, beta: np.ndarray) -> float:
     """An upper bound on ‖Xβ‖²/n, or infinity unless β is certainly in the cone and of moderate size."""
     p, n = columns.shape
@@ -93,7 +94,7 @@ def fit_above(columns: np.ndarray, s: int, L: float, beta: np.ndarray) -> float:
     return length * length / n * (1 + slack)
 
 
-@njit(cache=True)
+@compiled()
 def upper_bound(columns: np.ndarray, s: int, L: float, beta: np.ndarray) -> float:
     """An upper bound on the ratio at β, or infinity unless β is certainly in the cone."""
     fit = fit_above(columns, s, L, beta)

@@ -9,10 +9,11 @@ QR factorisation. No Gram matrix is formed, so nearly collinear columns keep the
 import math
 
 import numpy as np
-from numba import njit
 
-_compile = njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
-_helper = njit(fastmath={"reassoc", "contract"}, error_model="numpy")
+from l1proofs.solvers.compiled import compiled
+
+_compile = compiled(fastmath={"reassoc", "contract"}, error_model="numpy")
+_helper = compiled(cache=False, fastmath={"reassoc", "contract"}, error_model="numpy")
 
 # A pattern is settled once its dual bound is within this share of the best value.
 _TOLERANCE = 1e-10

@@ -31,7 +31,7 @@ def sign_patterns(codes: np.ndarray, s: int) -> np.ndarray:
 
 
 @cache
-def _all_patterns(s: int) -> np.ndarray:
+def all_patterns(s: int) -> np.ndarray:
     return sign_patterns(np.arange(2 ** (s - 1)), s)
 
 
@@ -65,7 +65,7 @@ class PatternSearch:
     def run(self) -> None:
         s, (p, n) = self.s, self.columns.shape
         if s <= 2 or (s <= 10 and 2 ** (s - 1) * n * p * min(n, p) <= _DIRECT_WORK):
-            self.bounds = self._solve(_all_patterns(s), np.zeros(p))
+            self.bounds = self._solve(all_patterns(s), np.zeros(p))
             return
         if s <= MAX_ENUMERATED:
             self.bounds = np.zeros(2 ** (s - 1))

@@ -9,7 +9,8 @@ no further cost. Most patterns pass the best witness within a few steps.
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
+
+from l1proofs.solvers.compiled import compiled
 
 # Both were tuned on autoregressive designs. The ridge is for columns of length 1.
 _RIDGE = 0.1
@@ -87,7 +88,7 @@ class Screen:
         return Proposals(directions, outside, scalars[_VALUE] * self.to_ratio)
 
 
-@njit(cache=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
+@compiled(fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
 def _step(
     live: np.ndarray,
     live_centres: np.ndarray,

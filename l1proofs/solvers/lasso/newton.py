@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from numba import int64, uint64
+from numpy import int64, uint64
 
 from l1proofs.solvers.compiled import EPSILON, subroutine
 

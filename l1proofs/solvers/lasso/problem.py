@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from l1proofs.solvers.masks import refuse_masked
 from l1proofs.solvers.threads import SMALL_DESIGN, serial_blas
 
 LOSSES = ("squared", "logistic", "hinge")
+MIN_SIZE = 1e-140
+"""The squares of smaller data underflow, and a gap of 0 would then certify anything."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +64,7 @@ class Solutions(NamedTuple):
 
 
 def real_array(value: ArrayLike, name: str) -> np.ndarray:
+    refuse_masked(value, name)
     try:
         array = np.asarray(value)
         if array.dtype.kind in "biufO":
@@ -103,7 +107,17 @@ def design_and_response(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndar
         raise ValueError(
             f"y must have shape ({len(X)},) or ({len(X)}, m) to match the rows of X, not {y.shape}"
         )
+    _refuse_tiny(X, "X")
+    _refuse_tiny(y, "y")
     return X, y
+
+
+def _refuse_tiny(array: np.ndarray, name: str) -> None:
+    doubtful = np.abs(array[0]) < MIN_SIZE  # the first row clears most columns, and spares a pass over them
+    if np.count_nonzero(doubtful):
+        sizes = np.abs(array.reshape(len(array), -1)[:, doubtful.ravel()]).max(axis=0)
+        if ((sizes > 0) & (sizes < MIN_SIZE)).any():
+            raise ValueError(f"{name} is too small: a column has no entry above {MIN_SIZE:g}, so rescale it")
 
 
 def weight_vector(value: ArrayLike, name: str, length: int) -> np.ndarray:

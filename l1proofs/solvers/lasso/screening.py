@@ -1,7 +1,7 @@
 """The optimality check over all columns, and the choice of those that enter the working set."""
 
 import numpy as np
-from numba import int64, uint64
+from numpy import int64, uint64
 
 from l1proofs.solvers.compiled import kernel, subroutine
 
