@@ -17,7 +17,8 @@ from l1proofs.trusted.terms.axioms import DEFINED
 from l1proofs.trusted.terms.signatures import VECTOR
 from l1proofs.trusted.terms.term import Term
 from l1proofs.trusted.terms.traversal import find
-from l1proofs.trusted.theories.vectors import NORMS, Inner, Norm1, Norm2
+from l1proofs.trusted.theories.norms import ALL_NORMS
+from l1proofs.trusted.theories.vectors import Inner, Norm1, Norm2
 
 NAMED_FROM_TIER = 2
 
@@ -37,7 +38,7 @@ class Obligation:
         """unsat if z3 found some tier contradictory, else what it said of the last."""
         with budget.normalising():
             self.counter_case = judgement.counter_case(self.normaliser)
-            self._has_norms = any(op in NORMS for op, *_ in self.normaliser.atoms.definitions)
+            self._has_norms = any(op in ALL_NORMS for op, *_ in self.normaliser.atoms.definitions)
             for source in cited:
                 self.formulas_of(source)
             self.shown = [*judgement.terms, *(self.statements[s] for s in cited), *self._prediction_errors()]
@@ -45,10 +46,13 @@ class Obligation:
 
     def _prediction_errors(self) -> Iterator[Term]:
         """The normal form knows that ‖XΔ‖² ≥ 0 only once it has met that norm."""
-        if self.names is None or {"minimality", "first_order"} & {*self.names, *(s.name for s in self.cited)}:
+        if self.names is None or {"minimality", "first_order", "growth"} & {
+            *self.names,
+            *(s.name for s in self.cited),
+        }:
             scope = Scope(self.judgement.terms, self.normaliser)
             present = set(map(scope.direction, scope.under(Norm2)))
-            for fit in scope.distinct(b.X @ (b - other) for b, other in scope.comparisons()):
+            for fit in scope.distinct(fit for each in scope.comparisons() for fit in each.fits()):
                 if scope.direction(fit) not in present:
                     self.normaliser.normal(Norm2(fit), {})
                     yield from (Norm1(fit), Norm2(fit), Inner(fit, fit))

@@ -27,7 +27,7 @@ ON_ALL_ENTRIES = (design.FullRestrictedEigenvalue, design.LeastEigenvalue, desig
 
 def _is_about_constants(scope: Scope) -> bool:
     """Whether the statement compares constants, so that its vectors must be those that attain them."""
-    return not scope.stated(LassoSolution, Image)
+    return not (scope.estimators() or scope.stated(Image))
 
 
 def _constants(scope: Scope, *kinds: Operator) -> list[Term]:
@@ -191,7 +191,7 @@ def _counted_supports(scope: Scope) -> list[Term]:
 def of_counted_vectors(scope: Scope) -> Arguments:
     counted = [term.v for term in scope.find(NonZeroCount, Signs)]
     for S in dict.fromkeys([*scope.stated(Support), *_counted_supports(scope)]):
-        if S.v in counted or S.v.op is LassoSolution:
+        if S.v in counted or S.v in scope.estimators():
             yield (S,)
 
 

@@ -8,10 +8,13 @@ from dataclasses import dataclass
 from l1proofs.trusted.normal_form.linear_form import LinearForm
 from l1proofs.trusted.normal_form.normaliser import Normaliser
 from l1proofs.trusted.terms.signatures import SET
-from l1proofs.trusted.terms.term import Complement, Image, Masked, Operator, Term
-from l1proofs.trusted.terms.traversal import closed_parts
-from l1proofs.trusted.theories.lasso import LassoSolution
-from l1proofs.trusted.theories.vectors import Norm2, VectorSymbol
+from l1proofs.trusted.terms.term import Complement, Image, Masked, Operator, Scaled, Term
+from l1proofs.trusted.terms.traversal import closed_parts, find, walk
+from l1proofs.trusted.theories.chance import Noise
+from l1proofs.trusted.theories.estimators import problem_of
+from l1proofs.trusted.theories.norms import SortedNorm, WeightedNorm, of_another
+from l1proofs.trusted.theories.objectives import Minimisation
+from l1proofs.trusted.theories.vectors import Entrywise, Norm2, VectorSymbol
 
 Arguments = Iterator[tuple[Term, ...]]
 
@@ -29,11 +32,52 @@ class Rule:
     free: bool = False
 
 
+def noises_in(term: Term) -> list[tuple[Term, Term]]:
+    """Each matrix that acts on an estimator's variable in a term, with each noise that its image may meet."""
+    parts = walk(term, into_names=False, with_open=True)
+    matrices = dict.fromkeys(part.X for part in parts if part.op is Image and part.is_open)
+    return [(X, noise) for X in matrices for noise in find(Noise, term) if noise.length is X.n]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    estimator: Term
+    other: Term
+    problem: Minimisation
+
+    @property
+    def error(self) -> Term:
+        return self.estimator - self.other
+
+    def noises(self) -> list[tuple[Term, Term]]:
+        return [pair for summand in self.problem.all_summands for pair in noises_in(summand.norm.v)]
+
+    def fits(self) -> list[Term]:
+        """How the argument of each square differs between the two, such as X times the error."""
+        squares = (each for each in self.problem.all_summands if each.is_squared)
+        return [_unscaled(self.problem.change(each.norm.v, self.error)) for each in squares]
+
+    def norms(self, *kinds: Operator) -> Iterator[tuple[Term, Term, Term]]:
+        """Each norm that is not a square in the objective: at the estimator, at the other, and of the change."""
+        problem = self.problem
+        norms = [each.norm for each in problem.summands if not each.is_squared]
+        norms += [part for part in walk(problem.feasible, into_names=False, with_open=True) if part.is_open]
+        for norm in (norm for norm in norms if norm.op in kinds):
+            change = of_another(norm, problem.change(norm.v, self.error))
+            yield problem.at(norm, self.estimator), problem.at(norm, self.other), change
+
+
+def _unscaled(vector: Term) -> Term:
+    return _unscaled(vector.v) if vector.op is Scaled else vector
+
+
 class Scope:
     def __init__(self, roots: Iterable[Term], normaliser: Normaliser) -> None:
         self.normaliser = normaliser
         self._terms: dict[Term, None] = {}
         self._directions: dict[Term, LinearForm | None] = {}
+        self._problems: dict[Term, Minimisation] | None = None
+        self._comparisons: list[Comparison] | None = None
         self.roots = list(roots)
         self.add(*self.roots)
         self._stated = list(self._terms)
@@ -85,14 +129,30 @@ class Scope:
         terms = self._stated if stated else self._terms
         return [S for S in terms if S.sort == SET and S.length is length and S.op is not Complement]
 
-    def comparisons(self) -> list[tuple[Term, Term]]:
-        """Each lasso solution with each declared vector or other solution that it may be compared with."""
-        return [
-            (solution, other)
-            for solution in self.stated(LassoSolution)
-            for other in self.stated(VectorSymbol, LassoSolution)
-            if other is not solution and other.length is solution.length
-        ]
+    def estimators(self) -> dict[Term, Minimisation]:
+        if self._problems is None:
+            self._problems = {term: problem for term in self._stated if (problem := problem_of(term))}
+        return self._problems
+
+    def weights(self) -> set[Term]:
+        """The vectors that weigh entries in a penalty."""
+        parts = walk(*(problem.objective for problem in self.estimators().values()), with_open=True)
+        products = (part for part in parts if part.op is Entrywise and part.is_open)
+        in_norms = (norm.w for norm in self.stated(WeightedNorm, SortedNorm))
+        return {*in_norms, *(factor for product in products for factor in product.args)}
+
+    def comparisons(self) -> list[Comparison]:
+        """Each estimator with each declared vector or other estimator that it may be compared with."""
+        if self._comparisons is None:
+            problems, weights = self.estimators(), self.weights()
+            others = [t for t in self._stated if t in problems or (t.op is VectorSymbol and t not in weights)]
+            self._comparisons = [
+                Comparison(estimator, other, problem)
+                for estimator, problem in problems.items()
+                for other in others
+                if other is not estimator and other.length is estimator.length
+            ]
+        return self._comparisons
 
     def errors(self) -> list[Term]:
-        return self.distinct(solution - other for solution, other in self.comparisons())
+        return self.distinct(each.error for each in self.comparisons())

@@ -1,13 +1,25 @@
 """The rules for choosing facts, in the order in which they run."""
 
-from l1proofs.prover.facts import chance, convex, design, exponentials, selections, spellings, vectors
+from l1proofs.prover.facts import (
+    chance,
+    convex,
+    design,
+    estimators,
+    exponentials,
+    norms,
+    selections,
+    spellings,
+    vectors,
+)
 
 RULES = sorted(
     (
         *chance.RULES,
         *convex.RULES,
         *design.RULES,
+        *estimators.RULES,
         *exponentials.RULES,
+        *norms.RULES,
         *selections.RULES,
         *spellings.RULES,
         *vectors.RULES,

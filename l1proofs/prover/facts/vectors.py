@@ -2,43 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import combinations
 
-from l1proofs.prover.facts.scope import Arguments, Rule, Scope
+from l1proofs.prover.facts.scope import Arguments, Rule, Scope, noises_in
 from l1proofs.prover.scalars import rewritten
 from l1proofs.trusted.normal_form.polynomial import ONE
 from l1proofs.trusted.terms.term import ZERO, Complement, Image, Masked, Operator, Sum, Term
-from l1proofs.trusted.terms.traversal import find
-from l1proofs.trusted.theories.chance import Noise
 from l1proofs.trusted.theories.design import Compatibility
-from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.margins import Conjugate, MarginValue, Maximiser, PowerMargin
 from l1proofs.trusted.theories.matrices import FREE, Design, TwoLevelDesign, columns_of
 from l1proofs.trusted.theories.vectors import NORMS, Inner, Norm1, Norm2, NormInf, UnitVector
 
 
-def _whole(vector: Term) -> Term:
-    return _whole(vector.v) if vector.op is Masked else vector
-
-
-def against_declared_vectors(scope: Scope) -> Arguments:
-    yield from scope.comparisons()
-
-
-def against_zero(scope: Scope) -> Arguments:
-    for solution in scope.stated(LassoSolution):
-        yield solution, 0 * solution
-
-
-def against_a_multiple(scope: Scope) -> Arguments:
-    for solution in scope.stated(LassoSolution):
-        yield solution, 2 * solution
-
-
-def noise_against_error(scope: Scope) -> Arguments:
-    for solution, other in scope.comparisons():
-        for noise in find(Noise, solution.y):
-            yield solution.X.T @ noise, solution - other
+def unmasked(vector: Term) -> Term:
+    return unmasked(vector.v) if vector.op is Masked else vector
 
 
 def stated_products(scope: Scope) -> Arguments:
@@ -54,7 +32,7 @@ def stated_products(scope: Scope) -> Arguments:
 def every_pair_of_norms(scope: Scope) -> Arguments:
     for u in scope.distinct(norm.v for norm in scope.stated(NormInf)):
         stated = (norm.v for norm in scope.stated(Norm1))
-        for v in scope.distinct([*stated, *scope.stated(LassoSolution)]):
+        for v in scope.distinct([*stated, *scope.estimators()]):
             if u.length is v.length:
                 yield u, v
 
@@ -63,12 +41,6 @@ def factors_of_products(scope: Scope) -> Arguments:
     for product in scope.stated(Inner):
         yield product.args
         yield product.args[::-1]
-
-
-def noise_against_fit(scope: Scope) -> Arguments:
-    for solution, other in scope.comparisons():
-        for noise in find(Noise, solution.y):
-            yield noise, solution.X @ (solution - other)
 
 
 def errors_in_the_cone(scope: Scope) -> Arguments:
@@ -80,12 +52,12 @@ def errors_in_the_cone(scope: Scope) -> Arguments:
 
 def over_each_set(scope: Scope) -> Arguments:
     vectors = scope.under(Norm1) + [v for v in scope.under(NormInf) if v.op is Masked]
-    for vector in scope.distinct(map(_whole, vectors)):
+    for vector in scope.distinct(map(unmasked, vectors)):
         for indices in scope.sets(vector.length):
             yield vector, indices
 
 
-def _triangles(scope: Scope, kind: Operator, vectors: list[Term]) -> Arguments:
+def triangles(scope: Scope, kind: Callable[[Term], Term], vectors: list[Term]) -> Arguments:
     present = set(map(scope.direction, vectors))
     shapes = [scope.form(vector).terms.keys() for vector in vectors]
     for u, v in combinations(vectors, 2):
@@ -98,22 +70,19 @@ def _triangles(scope: Scope, kind: Operator, vectors: list[Term]) -> Arguments:
                 yield kind(u), kind(-v)
 
 
-def error_and_its_ends(scope: Scope) -> Arguments:
-    for solution, other in scope.comparisons():
-        yield Norm1(solution), Norm1(-other)
-
-
 def closed_l1_triangles(scope: Scope) -> Arguments:
-    yield from _triangles(scope, Norm1, scope.under(Norm1))
+    yield from triangles(scope, Norm1, scope.under(Norm1))
 
 
 def closed_other_triangles(scope: Scope) -> Arguments:
-    yield from _triangles(scope, NormInf, scope.under(NormInf))
-    fits = [solution.X @ (solution - other) for solution, other in scope.comparisons()]
-    for solution in scope.stated(LassoSolution):
-        fits += [solution.X @ solution - (solution.y - noise) for noise in find(Noise, solution.y)]
+    yield from triangles(scope, NormInf, scope.under(NormInf))
+    fits = [fit for each in scope.comparisons() for fit in each.fits()]
+    for estimator, problem in scope.estimators().items():
+        for summand in (each for each in problem.summands if each.is_squared):
+            residual = problem.at(summand.norm.v, estimator)
+            fits += [noise - residual for _, noise in noises_in(summand.norm.v)]
     stated = [norm.v for norm in scope.stated(Norm2)]
-    yield from _triangles(scope, Norm2, scope.distinct(stated + fits))
+    yield from triangles(scope, Norm2, scope.distinct(stated + fits))
 
 
 def stated_sums(scope: Scope) -> Arguments:
@@ -131,8 +100,8 @@ def _measured_twice(scope: Scope) -> list[Term]:
     """Vectors of which, or of whose parts, two different norms are in scope."""
     kinds: dict[object, set[Operator]] = {}
     for norm in scope.find(*NORMS):
-        kinds.setdefault(scope.direction(_whole(norm.v)), set()).add(norm.op)
-    stated = scope.distinct([*(_whole(norm.v) for norm in scope.stated(*NORMS)), *scope.errors()])
+        kinds.setdefault(scope.direction(unmasked(norm.v)), set()).add(norm.op)
+    stated = scope.distinct([*(unmasked(norm.v) for norm in scope.stated(*NORMS)), *scope.errors()])
     return [vector for vector in stated if len(kinds.get(scope.direction(vector), ())) > 1]
 
 
@@ -174,20 +143,12 @@ def at_each_argument(scope: Scope) -> Arguments:
 
 
 RULES = (
-    Rule("first_order", against_declared_vectors, tier=2, stage=0),
-    Rule("minimality", against_declared_vectors, tier=0, stage=0),
-    Rule("first_order", against_zero, tier=3, stage=0),
-    Rule("minimality", against_zero, tier=3, stage=0),
-    Rule("first_order", against_a_multiple, tier=4, stage=0),
-    Rule("holder", noise_against_error, tier=1),
     Rule("holder", stated_products, tier=1),
     Rule("holder", every_pair_of_norms, tier=3, stage=2),
     Rule("cauchy_schwarz", factors_of_products, tier=3),
     Rule("holder", factors_of_products, tier=4),
-    Rule("cauchy_schwarz", noise_against_fit, tier=4),
     Rule("compatibility", errors_in_the_cone, tier=1),
     Rule("split", over_each_set, tier=0, stage=3, free=True),
-    Rule("triangle", error_and_its_ends, tier=1),
     Rule("triangle", closed_l1_triangles, tier=1, stage=4),
     Rule("triangle", closed_other_triangles, tier=3, stage=4),
     Rule("triangle", stated_sums, tier=4),
