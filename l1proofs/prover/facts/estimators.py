@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 
-from l1proofs.prover.facts.scope import Arguments, Comparison, Rule, Scope
+from l1proofs.prover.facts.scope import Arguments, Contrast, Rule, Scope
+from l1proofs.prover.facts.vectors import unmasked
 from l1proofs.trusted.terms.term import ONE, Operator, Term
 from l1proofs.trusted.terms.traversal import walk
 from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.norms import GENERAL_NORMS, Aligned, DualNormOf, NormOf, of_another
+from l1proofs.trusted.theories.selections import Projected, spanned
 from l1proofs.trusted.theories.vectors import (
     NORMS,
     AllIndices,
@@ -56,10 +59,13 @@ def noise_against_fit(scope: Scope) -> Arguments:
 
 def _against_errors(scope: Scope, norms: list[Term]) -> Iterator[tuple[Term, Term]]:
     """Each norm with each error that it may be paired with."""
-    for each in scope.comparisons():
-        for norm in norms:
-            if norm.v.length is each.error.length and scope.direction(norm.v) != scope.direction(each.error):
-                yield norm, each.error
+    weights = scope.weights()
+    for error in scope.errors():
+        for norm in (
+            norm for norm in norms if norm.v.length is error.length and unmasked(norm.v) not in weights
+        ):
+            if scope.direction(unmasked(norm.v)) not in map(scope.direction, scope.errors()):
+                yield norm, error
 
 
 def maxima_against_errors(scope: Scope) -> Arguments:
@@ -80,7 +86,7 @@ def _signed(norm: Term) -> Term:
     return of_another(norm, -norm.v)
 
 
-def _triangles(each: Comparison, *kinds: Operator) -> Arguments:
+def _triangles(each: Contrast, *kinds: Operator) -> Arguments:
     for own, other, change in each.norms(*kinds):
         yield own, _signed(other)
         if own.op is not Norm1:  # the rule for ℓ1 closes every triangle
@@ -132,6 +138,13 @@ def steps_in_the_penalty(scope: Scope) -> Arguments:
         yield NormOf(dual.R, estimator), NormOf(dual.R, step)
 
 
+def along_a_projection(scope: Scope) -> Arguments:
+    for estimator, projection in product(scope.estimators(), scope.stated(Projected)):
+        if projection.X.p is estimator.length and projection.S in walk(estimator):
+            step = spanned(projection).v
+            yield from ((estimator, estimator + step), (estimator, estimator - step))
+
+
 def least_entries(scope: Scope) -> Arguments:
     for least in scope.find(MinimumEntry):
         for S in scope.sets(least.v.length) or [AllIndices(least.v.length)]:
@@ -164,6 +177,7 @@ RULES = (
     Rule("norm_triangle", error_and_its_ends_in_any_norm, tier=1),
     Rule("full_norm_comparison", constrained_changes, tier=1, stage=2),
     Rule("growth", along_a_dual_norm, tier=3, stage=0),
+    Rule("growth", along_a_projection, tier=2, stage=0),
     Rule("dual_attained", attained_duals, tier=3),
     Rule("norm_triangle", steps_in_the_penalty, tier=3),
     Rule("minimum_entry", least_entries, tier=1, stage=2),

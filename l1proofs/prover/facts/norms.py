@@ -133,7 +133,6 @@ def on_each_set(scope: Scope) -> Arguments:
 
 
 def weighted_sums(scope: Scope) -> Arguments:
-    """The normal form cannot look into w∘v, but a weighted norm is linear in v."""
     for product in (norm.v for norm in scope.find(Norm1) if norm.v.op is Entrywise):
         yield product.args[::-1] if product.v in scope.weights() else product.args
 
@@ -149,7 +148,7 @@ RULES = (
     Rule("groups", of_counted_groups, tier=0, stage=0),
     Rule("cover", covered_supports, tier=0),
     Rule("weighted_sum", weighted_sums, tier=0),
-    Rule("weights", on_each_set, tier=1, stage=2),
+    Rule("weights", on_each_set, tier=1),
     Rule("rearrangement", rearranged_errors, tier=1),
     Rule("norm_cone", in_the_cone, tier=1),
     Rule("dual_pairing", stated_products, tier=2),

@@ -12,9 +12,9 @@ from l1proofs.trusted.terms.term import Complement, Image, Masked, Operator, Sca
 from l1proofs.trusted.terms.traversal import closed_parts, find, walk
 from l1proofs.trusted.theories.chance import Noise
 from l1proofs.trusted.theories.estimators import problem_of
-from l1proofs.trusted.theories.norms import SortedNorm, WeightedNorm, of_another
+from l1proofs.trusted.theories.norms import NormOf, SortedNorm, WeightedNorm, of_another
 from l1proofs.trusted.theories.objectives import Minimisation
-from l1proofs.trusted.theories.vectors import Entrywise, Norm2, VectorSymbol
+from l1proofs.trusted.theories.vectors import Entrywise, Norm1, Norm2, VectorSymbol
 
 Arguments = Iterator[tuple[Term, ...]]
 
@@ -40,7 +40,9 @@ def noises_in(term: Term) -> list[tuple[Term, Term]]:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Contrast:
+    """An estimator beside a vector that it may be compared with."""
+
     estimator: Term
     other: Term
     problem: Minimisation
@@ -62,9 +64,17 @@ class Comparison:
         problem = self.problem
         norms = [each.norm for each in problem.summands if not each.is_squared]
         norms += [part for part in walk(problem.feasible, into_names=False, with_open=True) if part.is_open]
-        for norm in (norm for norm in norms if norm.op in kinds):
+        for norm in (norm for norm in map(_with_weights_outside, norms) if norm.op in kinds):
             change = of_another(norm, problem.change(norm.v, self.error))
             yield problem.at(norm, self.estimator), problem.at(norm, self.other), change
+
+
+def _with_weights_outside(norm: Term) -> Term:
+    """The normal form cannot look into w∘v, but it knows that a weighted norm is one."""
+    if norm.op is not Norm1 or norm.v.op is not Entrywise:
+        return norm
+    weights, vector = sorted(norm.v.args, key=lambda factor: factor.is_open)
+    return NormOf(WeightedNorm(weights), vector)
 
 
 def _unscaled(vector: Term) -> Term:
@@ -77,7 +87,7 @@ class Scope:
         self._terms: dict[Term, None] = {}
         self._directions: dict[Term, LinearForm | None] = {}
         self._problems: dict[Term, Minimisation] | None = None
-        self._comparisons: list[Comparison] | None = None
+        self._comparisons: list[Contrast] | None = None
         self.roots = list(roots)
         self.add(*self.roots)
         self._stated = list(self._terms)
@@ -141,13 +151,13 @@ class Scope:
         in_norms = (norm.w for norm in self.stated(WeightedNorm, SortedNorm))
         return {*in_norms, *(factor for product in products for factor in product.args)}
 
-    def comparisons(self) -> list[Comparison]:
+    def comparisons(self) -> list[Contrast]:
         """Each estimator with each declared vector or other estimator that it may be compared with."""
         if self._comparisons is None:
             problems, weights = self.estimators(), self.weights()
             others = [t for t in self._stated if t in problems or (t.op is VectorSymbol and t not in weights)]
             self._comparisons = [
-                Comparison(estimator, other, problem)
+                Contrast(estimator, other, problem)
                 for estimator, problem in problems.items()
                 for other in others
                 if other is not estimator and other.length is estimator.length
