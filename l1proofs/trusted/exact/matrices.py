@@ -53,6 +53,21 @@ def inverse(matrix: Rows) -> list[list[fmpq]]:
     return _matrix(matrix).inv().tolist()
 
 
+def product(left: Rows, right: Rows) -> list[list[fmpq]]:
+    """The inner product of each row on the left with each on the right."""
+    pay(len(left) * len(right) * (1 + len(left[0]) // 8), words_of(left) + words_of(right))
+    return (_matrix(left) * _matrix(right).transpose()).tolist()
+
+
+def null_space(rows: Rows, length: int) -> list[list[fmpq]]:
+    """A basis of the vectors that are orthogonal to the rows."""
+    pay((1 + len(rows)) * length, min(len(rows), length) * words_of(rows))
+    entries = [entry for row in rows for entry in row]
+    basis, count = fmpq_mat(len(rows), length, entries).numer_denom()[0].nullspace()
+    vectors = basis.transpose().tolist()[:count]
+    return [[fmpq(entry, max(map(abs, vector))) for entry in vector] for vector in vectors]
+
+
 def pseudo_inverse(matrix: Rows) -> list[list[fmpq]]:
     """Moore and Penrose's: with A = CR for independent columns C, it is Rᵀ(CᵀARᵀ)⁻¹Cᵀ."""
     rows, size = len(matrix), max(len(matrix), len(matrix[0]))

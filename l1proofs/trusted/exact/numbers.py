@@ -235,10 +235,13 @@ def rational_ends(number: Any) -> tuple[fmpq, fmpq]:
     if not isinstance(number, Real):
         return number, number
     with ctx.workprec(PRECISIONS[0]):
-        around = ball(number)
-        if not around.is_finite() or not abs(around) < arb(2) ** MAX_EXPONENT:
-            raise Undecided("a number has no finite enclosure")
-        pairs = [end.man_exp() for end in (around.lower(), around.upper())]
+        return ends_of_ball(ball(number))
+
+
+def ends_of_ball(around: arb) -> tuple[fmpq, fmpq]:
+    if not around.is_finite() or not abs(around) < arb(2) ** MAX_EXPONENT:
+        raise Undecided("a number has no finite enclosure")
+    pairs = [end.man_exp() for end in (around.lower(), around.upper())]
     if any(exponent < -MAX_EXPONENT for _, exponent in pairs):
         raise Undecided("a number is too small")
     low, high = (mantissa * fmpq(2) ** int(exponent) for mantissa, exponent in pairs)
