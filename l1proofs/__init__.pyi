@@ -8,6 +8,7 @@ from l1proofs.audit.loading import load as load
 from l1proofs.audit.run import check as check
 from l1proofs.audit.verification import verify as verify
 from l1proofs.data.bounds import bounds as bounds
+from l1proofs.data.fitting import fit as fit
 from l1proofs.language.convex import ConvexLossModel as ConvexLossModel
 from l1proofs.language.functions import Expectation as Expectation
 from l1proofs.language.functions import Limit as Limit

@@ -12,9 +12,13 @@ from l1proofs.language.translation import as_scalar, to_term
 from l1proofs.language.typed import as_statement, listed
 from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.normal_form.normaliser import evident_sign
-from l1proofs.trusted.terms.term import FALSE, POSITIVE, TRUE, Bound, Term, both
+from l1proofs.trusted.terms.term import FALSE, POSITIVE, REAL, TRUE, Bound, Eq, Scaled, Term, both
+from l1proofs.trusted.terms.traversal import walk
 from l1proofs.trusted.theories.estimators import Minimiser
-from l1proofs.trusted.theories.objectives import read_problem
+from l1proofs.trusted.theories.norms import NormOf, WeightedNorm
+from l1proofs.trusted.theories.objectives import Summand, read_problem
+from l1proofs.trusted.theories.selections import Above, EntryPowers
+from l1proofs.trusted.theories.vectors import Entrywise, NamedVector, Norm1
 
 OfVector = Callable[[Operand], Any]
 
@@ -31,6 +35,7 @@ def declared(name: str, length: sp.Symbol, objective: OfVector, subject_to: OfVe
     constraints = [] if subject_to is None else list(map(_constraint, listed(subject_to(b))))
     try:
         for summand in read_problem(b.term, cost, both(*constraints)).all_summands:
+            constraints += _infinite_weights(summand)
             # Any other coefficient's sign is a condition of the estimator's domain.
             if evident_sign(-summand.coefficient) == POSITIVE:
                 raise StatementError(
@@ -42,6 +47,28 @@ def declared(name: str, length: sp.Symbol, objective: OfVector, subject_to: OfVe
     except StatementError as error:
         raise type(error)(worded(error)) from None
     return build(Minimiser, name, b, cost, both(*constraints))
+
+
+def _infinite_weights(summand: Summand) -> list[Term]:
+    """A weight |vⱼ|^g with g < 0 is infinite where vⱼ = 0. The term is 0 there, so a constraint stands in for it."""
+    norm, found = summand.norm, []
+    pairs = [
+        each.args[::side]
+        for each in walk(norm, into_names=False, with_open=True)
+        if each.op is Entrywise
+        for side in (1, -1)
+    ]
+    pairs += [(norm.R.w, norm.v)] if norm.op is NormOf and norm.R.op is WeightedNorm else []
+    for weights, weighted in pairs:
+        while weights.op in (Scaled, NamedVector):
+            weights = weights.args[1]
+        if weighted.is_open and weights.op is EntryPowers and evident_sign(weights.exponent) == REAL:
+            if evident_sign(-weights.exponent) != POSITIVE:
+                raise StatementError(
+                    "the exponent of the weights {} must be plainly negative or plainly at least 0", weights
+                )
+            found.append(Eq(Norm1(weighted[~Above(weights.v, 0)]), 0))
+    return found
 
 
 def _constraint(statement: Any) -> Term:

@@ -7,23 +7,29 @@ from typing import Any
 
 import numpy as np
 
+from l1proofs.falsify.draw import norms
 from l1proofs.falsify.draw.designs import planted
 from l1proofs.falsify.draw.draw import Draw, DrawRules, Family
 from l1proofs.falsify.draw.scalars import DESIGNS, length_of, magnitude
 from l1proofs.trusted.terms.term import Term
 from l1proofs.trusted.theories.chance import Expectation, Noise, Probability
+from l1proofs.trusted.theories.estimators import Minimiser
 from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.laws import may_be_any_vector
 from l1proofs.trusted.theories.sparsity import Support
 from l1proofs.trusted.theories.vectors import Coordinate, SetSymbol, VectorSymbol
 
+PENALISED = (LassoSolution, Minimiser)
+
 
 def _unit(draw: Draw) -> float:
-    """The lasso's threshold for Xᵀ(y - Xb)/n if that is known before the vectors are, else the noise's."""
+    """The estimator's threshold for Xᵀ(y - Xb)/n if that is known before the vectors are, else the noise's."""
     is_early = draw.plan.rests_on_scalars
     for lasso in draw.find(LassoSolution):
         if is_early(lasso.lam) and is_early(lasso.scale):
             return float(draw.value(lasso.lam) / (2 * draw.value(lasso.scale)))
+    if scale := norms.declared_scale(draw):
+        return scale
     for noise in draw.find(Noise):
         if is_early(noise.scale):
             return float(draw.value(noise.scale)) * 4 / math.sqrt(draw.value(noise.length))
@@ -31,7 +37,7 @@ def _unit(draw: Draw) -> float:
 
 
 def _size(name: Any, draw: Draw) -> float:
-    if not draw.find(LassoSolution):
+    if not draw.find(PENALISED):
         return magnitude(name, draw)
     if draw.is_extreme:
         return draw.choice((name, "extreme"), (4, 20, 200, 1e5), (1, 1, 1, 12))
@@ -66,6 +72,8 @@ def _entries(name: Any, leaf: Term, length: Term, draw: Draw) -> np.ndarray:
 
 
 def _vector(leaf: Term, draw: Draw) -> np.ndarray:
+    if norms.is_weights(leaf, draw):
+        return norms.weights(leaf, draw)
     length_of(leaf, draw)
     entries = _entries(leaf, leaf, leaf.length, draw) * (_unit(draw) * _size(leaf, draw))
     entries *= 1 + draw.nudge(leaf, entries.shape)
@@ -94,7 +102,7 @@ def _vector(leaf: Term, draw: Draw) -> np.ndarray:
 def _nearly_cancelled(leaf: Term, entries: np.ndarray, draw: Draw) -> np.ndarray:
     """Sometimes fill the zeros so that Xv is shortest, which is where design constants are tight."""
     designs = [design for design in draw.find(DESIGNS) if design.p is leaf.length]
-    is_direction = designs and not draw.find(LassoSolution) and not _has_support(leaf, draw)
+    is_direction = designs and not draw.find(PENALISED) and not _has_support(leaf, draw)
     if not is_direction or not draw.choice((leaf, "is cancelled"), (False, True), (3, 1)):
         return entries
     X, is_free = draw.value(designs[0]), entries == 0

@@ -1,6 +1,6 @@
 """The estimators that the lasso is compared with, in floats. Most take one response or many.
 
-Only ridge has an exact value, so a claim about the others can be tested but not refuted.
+Coordinate descent and the path have no exact value, so a claim about them can be tested but not refuted.
 """
 
 from __future__ import annotations

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from contextvars import Context
 from typing import Any
 
-from l1proofs.falsify.evaluate import convex, design, lasso
+from l1proofs.falsify.evaluate import convex, design, lasso, minimisers
 from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.recheck.exact import ExactInstance
 from l1proofs.trusted.recheck.refutations import Data, Refutation, refute
 from l1proofs.trusted.terms.term import Term
 
-PROPOSALS = design.PROPOSALS | lasso.PROPOSALS | convex.PROPOSALS
+PROPOSALS = design.PROPOSALS | lasso.PROPOSALS | convex.PROPOSALS | minimisers.PROPOSALS
 
 
 def propose(term: Term, value: ExactInstance) -> Any:

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from l1proofs.falsify.evaluate import convex, design, estimators, lasso, linear
+from l1proofs.falsify.evaluate import convex, design, estimators, lasso, linear, minimisers
 from l1proofs.falsify.evaluate.floats import FloatArithmetic
 from l1proofs.trusted.terms.instance import Rule
 from l1proofs.trusted.terms.term import Operator, Term
 
 RULES: dict[Operator, Rule] = linear.RULES | design.RULES | lasso.RULES | estimators.RULES
-RULES |= convex.RULES
+RULES |= convex.RULES | minimisers.RULES
 
 
 class RuledInstance(FloatArithmetic):
@@ -18,7 +18,7 @@ class RuledInstance(FloatArithmetic):
         """By a rule for floats if there is one, and else by the operator's own."""
         rule = RULES.get(term.op)
         result = rule(term, self) if rule else super().compute(term)
-        return np.array(result) if isinstance(result, list) else result
+        return np.array(result) if isinstance(result, list) and term.sort != "norm" else result
 
     def admits(self, leaf: Term, result: Any) -> bool:
         rule = linear.ADMITS.get(leaf.op)

@@ -9,7 +9,16 @@ import numpy as np
 from scipy.sparse import csc_matrix
 
 from l1proofs.solvers.conic.pieces import Point, extent, reach
-from l1proofs.trusted.exact.programs import AT_LEAST, EQUAL, EUCLIDEAN, SQUARE, WEIGHTED, Piece, Program
+from l1proofs.trusted.exact.programs import (
+    AT_LEAST,
+    EQUAL,
+    EUCLIDEAN,
+    LINEAR,
+    SQUARE,
+    WEIGHTED,
+    Piece,
+    Program,
+)
 
 TOLERANCE = 1e-12
 MAX_ITERATIONS = 100
@@ -50,6 +59,8 @@ def _sparse(entries: list[tuple[Any, ...]], shape: tuple[int, int], sign: float)
 def _epigraph(form: _Form, piece: Piece, u: np.ndarray, size: float) -> tuple[np.ndarray, np.ndarray]:
     """New variables and their costs, whose least total is the piece. `size` is about that of a squared u."""
     count = len(u)
+    if piece.kind == LINEAR:
+        return u, np.ones(1)
     if piece.kind == EUCLIDEAN:
         top = form.variables(1)
         form.put(form.cone(clarabel.SecondOrderConeT, np.zeros(count + 1)), np.append(top, u), 1)

@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from l1proofs.trusted.exact.programs import AT_LEAST, EQUAL, EUCLIDEAN, SQUARE, WEIGHTED, Piece, Program
+from l1proofs.trusted.exact.programs import (
+    AT_LEAST,
+    EQUAL,
+    EUCLIDEAN,
+    LINEAR,
+    SQUARE,
+    WEIGHTED,
+    Piece,
+    Program,
+)
 
 
 class Point(NamedTuple):
@@ -32,8 +41,10 @@ def cost(piece: Piece, u: np.ndarray) -> float:
         return 0.0
     if piece.kind in (SQUARE, EUCLIDEAN):
         return piece.coefficient * float(u @ u) ** (1 if piece.kind == SQUARE else 0.5)
-    sizes = np.abs(u)
-    return piece.coefficient * float(piece.weights @ (sizes if piece.kind == WEIGHTED else np.sort(sizes)[::-1]))
+    sizes = u if piece.kind == LINEAR else np.abs(u)
+    return piece.coefficient * float(
+        piece.weights @ (sizes if piece.kind == WEIGHTED else np.sort(sizes)[::-1])
+    )
 
 
 def violation(piece: Piece, u: np.ndarray) -> float:
@@ -47,6 +58,8 @@ def excess(piece: Piece, z: np.ndarray, price: float) -> float:
     bound = price * piece.coefficient
     if piece.kind in (SQUARE, EQUAL):
         return 0.0
+    if piece.kind == LINEAR:
+        return abs(float(z[0]) - bound)
     if piece.kind == AT_LEAST:
         return max(float(z.max()), 0.0)
     if piece.kind == EUCLIDEAN:

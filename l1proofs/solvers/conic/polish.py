@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from l1proofs.solvers.conic.pieces import Point, cost, excess, extent, imbalance, reach, totals, violation
-from l1proofs.trusted.exact.programs import AT_LEAST, EQUAL, EUCLIDEAN, SORTED, SQUARE, Piece, Program
+from l1proofs.trusted.exact.programs import AT_LEAST, EQUAL, EUCLIDEAN, LINEAR, SORTED, SQUARE, Piece, Program
 
 STEPS = (1e-4, 1e-8, 1.0, 1e-12)
 """The proximal steps that are tried, in the problem's own units."""
@@ -65,6 +65,8 @@ def _sorted_face(v: np.ndarray, thresholds: np.ndarray) -> Face:
 
 def _face(piece: Piece, v: np.ndarray, threshold: float) -> Face:
     ranks = np.zeros(len(v), dtype=int)
+    if piece.kind == LINEAR:
+        return Face(ranks[:0], ranks[:0], ranks[:0], ranks + 1)
     if piece.kind == SORTED:
         return _sorted_face(v, threshold * piece.weights)
     if piece.kind in (SQUARE, EQUAL, EUCLIDEAN):
@@ -99,7 +101,9 @@ class _Polisher:
         step, faces = share * self.extent / self.slopes[0], []
         is_active = step * self.slopes**2 * point.prices > self.limits - totals(self.program, point.x)
         is_active[0] = True
-        for piece, own, u, z in zip(self.pieces, self.reaches, self._images(point.x), point.pulls, strict=True):
+        for piece, own, u, z in zip(
+            self.pieces, self.reaches, self._images(point.x), point.pulls, strict=True
+        ):
             threshold = step * own**2 * piece.coefficient * max(point.prices[piece.owner], 0.0)
             faces.append(_face(piece, u + step * own**2 * z, threshold))
         return faces, is_active
@@ -147,7 +151,12 @@ class _Polisher:
         return Polished(Point(x + 0.0, prices, pulls()), faces, rank < moves.shape[1] + len(curved))
 
     def _stationary(
-        self, x: np.ndarray, prices: np.ndarray, live: list[tuple[Piece, Face]], moves: np.ndarray, curved: list[int]
+        self,
+        x: np.ndarray,
+        prices: np.ndarray,
+        live: list[tuple[Piece, Face]],
+        moves: np.ndarray,
+        curved: list[int],
     ) -> tuple[np.ndarray, int]:
         """Also sets the prices of the curved budgets, and gives the rank of the equations."""
         count, rank = moves.shape[1], 0
@@ -197,7 +206,9 @@ class _Polisher:
                 noise += ROUNDING * size * len(u) * own * abs(price) * piece.coefficient * bend
                 if piece.kind == EUCLIDEAN and price and bend * tolerance > 1:
                     return False
-            elif violation(piece, u) > tolerance or (price and cost(piece, u) - slope @ u > tolerance * steepest):
+            elif violation(piece, u) > tolerance or (
+                price and cost(piece, u) - slope @ u > tolerance * steepest
+            ):
                 return False
         tolerance, left = DUAL * force + noise, self.limits[1:] - totals(self.program, x)[1:]
         return bool(
@@ -234,6 +245,8 @@ def polished(program: Program, start: Point) -> Polished | None:
             except np.linalg.LinAlgError:
                 break
             if polisher.is_optimal(found):
+                prices = found.point.prices  # one that is only rounding would make its budget bind exactly
+                prices[1:] *= (prices * polisher.slopes)[1:] > ROUNDING * polisher.slopes[0]
                 return found
             point = found.point
     return None

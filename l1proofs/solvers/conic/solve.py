@@ -25,11 +25,14 @@ class Solution:
     """If not, the point's prices and pulls show that."""
     faces: list[Face] | None = None
     """Those on which the optimality conditions hold up to rounding, if any were found."""
+    has_flat_directions: bool = False
 
     @property
     def gap(self) -> float:
         """The objective less the dual's. It bounds the distance to the minimum if both residuals are 0."""
-        return float(pieces.totals(self.program, self.point.x)[0]) - pieces.dual_value(self.program, self.point)
+        return float(pieces.totals(self.program, self.point.x)[0]) - pieces.dual_value(
+            self.program, self.point
+        )
 
     @property
     def primal_residual(self) -> float:
@@ -63,7 +66,9 @@ def _as_a_lasso(program: Program) -> Point | None:
     from l1proofs.solvers.lasso.fit import lasso
 
     penalties = norm.coefficient * norm.weights * np.abs(diagonal)
-    X = np.concatenate([each.coefficient**0.5 * each.matrix for each in squares]) * (penalties.max() / penalties)
+    X = np.concatenate([each.coefficient**0.5 * each.matrix for each in squares]) * (
+        penalties.max() / penalties
+    )
     y = -np.concatenate([each.coefficient**0.5 * each.offset for each in squares])
     try:
         x = lasso(X, y, penalties.max() / len(X), tol=1e-13).coef * (penalties.max() / penalties)
@@ -71,7 +76,9 @@ def _as_a_lasso(program: Program) -> Point | None:
         return None
     pulls = [2 * p.coefficient * (p.matrix @ x + p.offset) * (p is not norm) for p in program.pieces]
     balancing = -pieces.imbalance(program, pulls) / diagonal
-    return Point(x, np.ones(1), [balancing if p is norm else z for p, z in zip(program.pieces, pulls, strict=True)])
+    return Point(
+        x, np.ones(1), [balancing if p is norm else z for p, z in zip(program.pieces, pulls, strict=True)]
+    )
 
 
 def solve(program: Program, seed: int = 0) -> Solution:
@@ -89,5 +96,7 @@ def solve(program: Program, seed: int = 0) -> Solution:
             found = polished(program, point) if is_small else None
         if found and found.has_flat_directions and seed % 2:
             tilt = TILT * np.random.default_rng(seed).standard_normal(program.size)
-            found = polished(program, interior_point(program, tilt)[0]) or found
-    return Solution(program, found.point, faces=found.faces) if found else Solution(program, point)
+            found = (polished(program, interior_point(program, tilt)[0]) or found)._replace(
+                has_flat_directions=True
+            )
+    return Solution(program, found.point, True, *found[1:]) if found else Solution(program, point)

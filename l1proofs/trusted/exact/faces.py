@@ -16,7 +16,7 @@ from flint import arb, arb_mat, ctx, fmpq
 from l1proofs.trusted.exact import krawczyk, matrices, numbers, programs
 from l1proofs.trusted.exact.designs import rational
 from l1proofs.trusted.exact.krawczyk import column
-from l1proofs.trusted.exact.numbers import ONE, ZERO, ball, dot, sign, total
+from l1proofs.trusted.exact.numbers import ONE, ZERO, ball, dot, possible_signs, sign, total
 from l1proofs.trusted.exact.programs import EUCLIDEAN, SQUARE, Piece, Program, image, require
 
 
@@ -62,7 +62,9 @@ def _linear_budget(own: list[_Face], limit: Any, size: int) -> list[Any] | None:
     for face in own:
         if face.slope is None:
             return None
-        equation = _plus(equation, _equation([face.piece.coefficient * s for s in face.slope], face.piece, size))
+        equation = _plus(
+            equation, _equation([face.piece.coefficient * s for s in face.slope], face.piece, size)
+        )
     return equation if all(isinstance(entry, fmpq) for entry in equation[:-1]) else None
 
 
@@ -189,7 +191,7 @@ def minimiser(program: Program, proposal: dict[str, Any], value: Any) -> tuple[l
         prices[owner] += next(changes)
 
     require(all(map(programs.is_nonnegative, prices)))
-    held = [equation[:-1] for owner, equation in linear.items() if sign(prices[owner])]
+    held: list[Any] = []
     for face, gradient in zip(faces, gradients, strict=True):
         piece, price = face.piece, prices[face.piece.owner]
         if face.slope is not None:
@@ -201,5 +203,6 @@ def minimiser(program: Program, proposal: dict[str, Any], value: Any) -> tuple[l
     for owner, limit in enumerate(program.limits, 1):
         require(owner in active or programs.is_nonnegative(limit - programs.spent(program, owner, x)))
     # Every minimiser has these prices and pulls. If that keeps it on the face, it solves the same equations.
-    stays = len(matrices.null_space(held, size)) == len(matrices.null_space(held + rows, size))
-    return x, stays and not flat and all(sign(prices[owner]) for owner in curved)
+    ties = rows[: len(rows) - len(linear)]
+    stays = len(matrices.null_space(held, size)) == len(matrices.null_space(held + ties, size))
+    return x, stays and not flat and all(possible_signs(prices[owner]) == {1} for owner in active)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cmp_to_key
-from itertools import accumulate
+from itertools import accumulate, combinations
 from typing import Any, NamedTuple
 
 from l1proofs.trusted.exact import numbers
@@ -18,6 +18,8 @@ from l1proofs.trusted.exact.numbers import ZERO, dot, possible_signs, sign, tota
 
 SQUARE, EUCLIDEAN, WEIGHTED, SORTED = "square", "euclidean", "weighted", "sorted"
 """‖u‖₂², ‖u‖₂, Σwⱼ|uⱼ|, and Σwⱼ|u|₍ⱼ₎ with both falling. No weight is negative."""
+LINEAR = "linear"
+"""u itself, which has one entry and the weight 1."""
 EQUAL, AT_LEAST = "= 0", "≥ 0"
 """Linear constraints, as pieces of the objective that are 0 where they hold and infinite elsewhere."""
 
@@ -58,12 +60,8 @@ def pulled(program: Program, pulls: Sequence[Sequence[Any]]) -> list[Any]:
     return [dot((row[j] for row in rows), entries) for j in range(program.size)]
 
 
-def _falling(sizes: Sequence[Any]) -> list[int]:
-    return sorted(range(len(sizes)), key=cmp_to_key(lambda i, j: sign(sizes[j] - sizes[i])))
-
-
 def _sizes(u: Sequence[Any]) -> list[Any]:
-    return [x if is_nonnegative(x) else x * sign(x) for x in u]
+    return [x if is_nonnegative(x) else -x if is_nonnegative(-x) else numbers.magnitude(x) for x in u]
 
 
 def cost(piece: Piece, u: Sequence[Any]) -> Any:
@@ -73,8 +71,14 @@ def cost(piece: Piece, u: Sequence[Any]) -> Any:
     if piece.kind in (EQUAL, AT_LEAST):
         require(all(is_nonnegative(x) and (piece.kind == AT_LEAST or not sign(x)) for x in u))
         return ZERO
+    if piece.kind == LINEAR:
+        return u[0]
     sizes = _sizes(u)
-    return dot(piece.weights, sizes if piece.kind == WEIGHTED else [sizes[j] for j in _falling(sizes)])
+    if piece.kind == SORTED:  # the order is a guess, which must be right only where the weights differ
+        sizes.sort(key=numbers.rounded, reverse=True)
+        pairs = combinations(zip(piece.weights, sizes, strict=True), 2)
+        require(all(w == later or is_nonnegative(numbers.paid(x - y)) for (w, x), (later, y) in pairs))
+    return dot(piece.weights, sizes)
 
 
 def held_rows(piece: Piece, z: Sequence[Any], price: Any) -> list[Any]:
@@ -82,6 +86,9 @@ def held_rows(piece: Piece, z: Sequence[Any], price: Any) -> list[Any]:
     A, bound = piece.matrix, price * piece.coefficient
     if piece.kind == EQUAL:
         return list(A)
+    if piece.kind == LINEAR:
+        require(not sign(z[0] - bound))
+        return []
     if piece.kind == EUCLIDEAN:
         rooms = [bound * bound - dot(z, z)] * len(A)
     elif piece.kind == AT_LEAST:
@@ -89,7 +96,8 @@ def held_rows(piece: Piece, z: Sequence[Any], price: Any) -> list[Any]:
     elif piece.kind == WEIGHTED:
         rooms = [bound * weight - size for weight, size in zip(piece.weights, _sizes(z), strict=True)]
     else:
-        order = _falling(sizes := _sizes(z))
+        sizes = _sizes(z)
+        order = sorted(range(len(z)), key=cmp_to_key(lambda i, j: sign(numbers.paid(sizes[j] - sizes[i]))))
         rooms = list(accumulate(bound * w - sizes[j] for w, j in zip(piece.weights, order, strict=True)))
         # Where the k largest pulls leave room, the k-th largest entry of u is as large as the next, or 0.
         signed = [[x * (sign(z[j]) or 1) for x in A[j]] for j in order] + [[ZERO] * len(A[0])]

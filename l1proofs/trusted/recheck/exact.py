@@ -14,6 +14,7 @@ from l1proofs.trusted.errors import StatementError, Undecided, Undefined
 from l1proofs.trusted.exact import designs, numbers
 from l1proofs.trusted.limits import PastLimit, spend
 from l1proofs.trusted.recheck.averages import average
+from l1proofs.trusted.recheck.minimisers import minimiser
 from l1proofs.trusted.terms.instance import BUILT_IN, Instance
 from l1proofs.trusted.terms.signatures import MATRIX, SCALAR, SET, VECTOR
 from l1proofs.trusted.terms.term import Term
@@ -59,6 +60,9 @@ class ExactInstance(Instance):
 
     def average(self, term: Term) -> Any:
         return average(term, self)
+
+    def minimiser(self, term: Term) -> Any:
+        return minimiser(term, self)
 
     def digest(self, term: Term) -> str:
         """Stands for the term together with the values of its parts."""

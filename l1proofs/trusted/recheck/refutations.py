@@ -40,7 +40,8 @@ from l1proofs.trusted.terms.signatures import SET
 from l1proofs.trusted.terms.term import ACCEPTED_SIGNS, And, Implies, Term
 from l1proofs.trusted.terms.traversal import averages, find, leaves, walk
 from l1proofs.trusted.theories.chance import Statistic
-from l1proofs.trusted.theories.lasso import LassoSolution
+from l1proofs.trusted.theories.estimators import Minimiser
+from l1proofs.trusted.theories.lasso import AdaptiveLasso, LassoSolution
 from l1proofs.trusted.theories.scalars import Named
 
 MAX_WORK = 2_000_000
@@ -52,7 +53,7 @@ _RECHECK = object()
 class Refutation:
     judgement: Judgement
     data: dict[Term, Any]
-    """The leaves and the lasso solutions. A statistic or an enclosure may be a formula in other leaves."""
+    """The leaves and the estimators. A statistic or an enclosure may be a formula in other leaves."""
     seed: int
     frequency: Frequency | None
     sides: tuple[float, float] | None
@@ -223,7 +224,9 @@ def check_record(record: dict[str, Any], work: int = MAX_WORK) -> Refutation:
         require(found, "the values do not refute the statement")
         frequency = None if isinstance(found, bool) else found
         data = _evaluated(judgement, value)
-        for solution in filter(value.known.__contains__, find(LassoSolution, *judgement.terms)):
+        for solution in filter(
+            value.known.__contains__, find((LassoSolution, AdaptiveLasso, Minimiser), *judgement.terms)
+        ):
             with suppress(Undecided):
                 data[solution] = mapped(plain, value(solution))
         named = [name for name in find(Named, *judgement.terms) if name in value.known]

@@ -75,6 +75,7 @@ Minimiser = Operator(
     binds=True,
     check=_check,
     domain=_domain,
+    value=lambda estimator, value: value.minimiser(estimator),
 )
 """It is defined where `closed_parts` of it are, and no coefficient is negative, be it feasible or not."""
 

@@ -99,6 +99,7 @@ AdaptiveLasso = Operator(
     meaning="{self} is the minimiser over {_b} of " + _LOSS + "/{X.n} + ({lam})·Σⱼ|{_b}ⱼ|/|{_u}ⱼ|"
     "^({gamma}), where {_u} = {initial}, and {_b}ⱼ = 0 if {_u}ⱼ = 0",
     domain=lambda term: [term.lam > 0, term.gamma > 0, LeastEigenvalue(term.X) > 0],
+    value=lambda term, value: value.minimiser(term),
 )
 CoordinateDescent = Operator(
     "CoordinateDescent",
