@@ -116,9 +116,9 @@ class _Polisher:
         rows = [p.matrix[f.first] - f.sides[:, None] * p.matrix[f.second] for p, f in live]
         constants = [p.offset[f.first] - f.sides * p.offset[f.second] for p, f in live]
         for owner in linear:
-            own = [(p, gradient(p, f, p.offset)) for p, f in live if p.owner == owner]
-            rows.append(sum((slope @ p.matrix for p, slope in own), np.zeros((1, size))))
-            constants.append([sum(slope @ p.offset for p, slope in own) - self.limits[owner]])
+            linears = [(p, gradient(p, f, p.offset)) for p, f in live if p.owner == owner]
+            rows.append(sum((slope @ p.matrix for p, slope in linears), np.zeros((1, size))))
+            constants.append([sum(slope @ p.offset for p, slope in linears) - self.limits[owner]])
         E, e = np.concatenate([np.zeros((0, size)), *rows]), np.concatenate([[], *constants])
         inverse, moves = _inverse_and_null_space(E)
         x = x - inverse @ (E @ x + e)

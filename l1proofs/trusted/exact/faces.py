@@ -22,7 +22,7 @@ from l1proofs.trusted.exact.programs import EUCLIDEAN, SQUARE, Piece, Program, i
 
 class _Face(NamedTuple):
     piece: Piece
-    ties: list[list[Any]]
+    ties: matrices.Rows
     """Combinations of the entries of u that are 0."""
     multipliers: list[Any]
     slope: list[Any] | None

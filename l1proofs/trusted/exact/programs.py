@@ -97,7 +97,8 @@ def held_rows(piece: Piece, z: Sequence[Any], price: Any) -> list[Any]:
         rooms = [bound * weight - size for weight, size in zip(piece.weights, _sizes(z), strict=True)]
     else:
         sizes = _sizes(z)
-        order = sorted(range(len(z)), key=cmp_to_key(lambda i, j: sign(numbers.paid(sizes[j] - sizes[i]))))
+        falling: Any = cmp_to_key(lambda x, y: sign(numbers.paid(y - x)))  # type: ignore[operator]
+        order = sorted(range(len(z)), key=lambda j: falling(sizes[j]))
         rooms = list(accumulate(bound * w - sizes[j] for w, j in zip(piece.weights, order, strict=True)))
         # Where the k largest pulls leave room, the k-th largest entry of u is as large as the next, or 0.
         signed = [[x * (sign(z[j]) or 1) for x in A[j]] for j in order] + [[ZERO] * len(A[0])]
