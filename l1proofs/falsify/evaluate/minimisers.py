@@ -12,7 +12,7 @@ from flint import fmpq
 from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.exact import designs, faces, matrices, programs
 from l1proofs.trusted.exact.numbers import dot
-from l1proofs.trusted.exact.programs import AT_LEAST, Piece, Program
+from l1proofs.trusted.exact.programs import AT_LEAST, ConvexPiece, Program
 from l1proofs.trusted.recheck.minimisers import exact_map, program_of
 from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.instance import Rule
@@ -23,7 +23,7 @@ from l1proofs.trusted.theories.selections import Projected
 from l1proofs.trusted.theories.vectors import Inner
 
 if TYPE_CHECKING:
-    from l1proofs.solvers.conic.solve import Solution
+    from l1proofs.solvers.conic.solve import ConicSolution
 
 
 def float_map(affine: Term, variable: Term, value: Any) -> tuple[Any, Any]:
@@ -58,7 +58,7 @@ def _plain(term: Term, value: Any) -> np.ndarray:
 
 def in_floats(program: Program) -> Program:
     pieces = [
-        Piece(kind, np.array(A, float), np.array(a, float), float(c), np.array(weights, float), owner)
+        ConvexPiece(kind, np.array(A, float), np.array(a, float), float(c), np.array(weights, float), owner)
         for kind, A, a, c, weights, owner in program.pieces
     ]
     limits = list(map(float, program.limits))
@@ -72,7 +72,7 @@ def _seed(estimator: Term, value: Any) -> int:
     return value.seed + int(estimator.key[:8], 16)
 
 
-def _solved(program: Program, seed: int) -> Solution:
+def _solved(program: Program, seed: int) -> ConicSolution:
     from l1proofs.solvers.conic.solve import solve
 
     solution = solve(in_floats(program), seed)
@@ -104,7 +104,7 @@ def _rational(entries: np.ndarray, is_short: bool = False) -> list[fmpq]:
     return [fmpq(*each.as_integer_ratio()) for each in found]
 
 
-def _on_its_face(solution: Solution, is_short: bool) -> dict[str, Any]:
+def _on_its_face(solution: ConicSolution, is_short: bool) -> dict[str, Any]:
     from l1proofs.solvers.conic.polish import gradient
 
     (x, prices, pulls), proposed = solution.point, []
@@ -121,7 +121,7 @@ def _on_its_face(solution: Solution, is_short: bool) -> dict[str, Any]:
     return {"start": _rational(x, is_short), "prices": own_prices, "faces": proposed}
 
 
-def _infeasibility(program: Program, solution: Solution) -> dict[str, Any]:
+def _infeasibility(program: Program, solution: ConicSolution) -> dict[str, Any]:
     """Rounded pulls, moved to balance exactly. The prices rise a little to leave room for that."""
     _, prices, rough = solution.point
     largest = max((np.abs(z).max() for z in rough), default=0.0)

@@ -16,7 +16,7 @@ from l1proofs.trusted.exact.programs import (
     LINEAR,
     SQUARE,
     WEIGHTED,
-    Piece,
+    ConvexPiece,
     Program,
 )
 
@@ -56,7 +56,7 @@ def _sparse(entries: list[tuple[Any, ...]], shape: tuple[int, int], sign: float)
     return csc_matrix((sign * values[order], rows[order], starts), shape=shape)
 
 
-def _epigraph(form: _Form, piece: Piece, u: np.ndarray, size: float) -> tuple[np.ndarray, np.ndarray]:
+def _epigraph(form: _Form, piece: ConvexPiece, u: np.ndarray, size: float) -> tuple[np.ndarray, np.ndarray]:
     """New variables and their costs, whose least total is the piece. `size` is about that of a squared u."""
     count = len(u)
     if piece.kind == LINEAR:

@@ -13,7 +13,7 @@ from l1proofs.trusted.exact.programs import (
     LINEAR,
     SQUARE,
     WEIGHTED,
-    Piece,
+    ConvexPiece,
     Program,
 )
 
@@ -25,7 +25,7 @@ class Point(NamedTuple):
     pulls: list[np.ndarray]
 
 
-def reach(piece: Piece) -> float:
+def reach(piece: ConvexPiece) -> float:
     """About how far u moves when x moves by 1."""
     return float(np.abs(piece.matrix).max()) or 1.0
 
@@ -35,7 +35,7 @@ def extent(program: Program) -> float:
     return max((float(np.abs(p.offset).max()) / reach(p) for p in program.pieces), default=0.0) or 1.0
 
 
-def cost(piece: Piece, u: np.ndarray) -> float:
+def cost(piece: ConvexPiece, u: np.ndarray) -> float:
     """With the coefficient. A linear constraint costs nothing."""
     if piece.kind in (EQUAL, AT_LEAST):
         return 0.0
@@ -47,13 +47,13 @@ def cost(piece: Piece, u: np.ndarray) -> float:
     )
 
 
-def violation(piece: Piece, u: np.ndarray) -> float:
+def violation(piece: ConvexPiece, u: np.ndarray) -> float:
     if piece.kind not in (EQUAL, AT_LEAST):
         return 0.0
     return float(np.abs(u).max() if piece.kind == EQUAL else max(-u.min(), 0.0))
 
 
-def excess(piece: Piece, z: np.ndarray, price: float) -> float:
+def excess(piece: ConvexPiece, z: np.ndarray, price: float) -> float:
     """By how much a pull is stronger than the piece can give."""
     bound = price * piece.coefficient
     if piece.kind in (SQUARE, EQUAL):

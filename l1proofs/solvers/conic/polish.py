@@ -11,7 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from l1proofs.solvers.conic.pieces import Point, cost, excess, extent, imbalance, reach, totals, violation
-from l1proofs.trusted.exact.programs import AT_LEAST, EQUAL, EUCLIDEAN, LINEAR, SORTED, SQUARE, Piece, Program
+from l1proofs.trusted.exact.programs import (
+    AT_LEAST,
+    EQUAL,
+    EUCLIDEAN,
+    LINEAR,
+    SORTED,
+    SQUARE,
+    ConvexPiece,
+    Program,
+)
 
 STEPS = (1e-4, 1e-8, 1.0, 1e-12)
 """The proximal steps that are tried, in the problem's own units."""
@@ -34,11 +43,11 @@ class Polished(NamedTuple):
     has_flat_directions: bool
 
 
-def is_curved(piece: Piece, face: Face) -> bool:
+def is_curved(piece: ConvexPiece, face: Face) -> bool:
     return piece.kind == SQUARE or (piece.kind == EUCLIDEAN and not len(face.first))
 
 
-def gradient(piece: Piece, face: Face, u: np.ndarray) -> np.ndarray:
+def gradient(piece: ConvexPiece, face: Face, u: np.ndarray) -> np.ndarray:
     if is_curved(piece, face):
         return piece.coefficient * (2 * u if piece.kind == SQUARE else u / (float(u @ u) ** 0.5 or 1.0))
     if not len(piece.weights):
@@ -63,7 +72,7 @@ def _sorted_face(v: np.ndarray, thresholds: np.ndarray) -> Face:
     return Face(order[is_tied], leaders[is_tied], sides[is_tied], ranks * signs)
 
 
-def _face(piece: Piece, v: np.ndarray, threshold: float) -> Face:
+def _face(piece: ConvexPiece, v: np.ndarray, threshold: float) -> Face:
     ranks = np.zeros(len(v), dtype=int)
     if piece.kind == LINEAR:
         return Face(ranks[:0], ranks[:0], ranks[:0], ranks + 1)
@@ -154,7 +163,7 @@ class _Polisher:
         self,
         x: np.ndarray,
         prices: np.ndarray,
-        live: list[tuple[Piece, Face]],
+        live: list[tuple[ConvexPiece, Face]],
         moves: np.ndarray,
         curved: list[int],
     ) -> tuple[np.ndarray, int]:

@@ -18,7 +18,7 @@ TILT = 1e-5
 
 
 @dataclass(frozen=True)
-class Solution:
+class ConicSolution:
     program: Program
     point: Point
     is_feasible: bool = True
@@ -81,22 +81,22 @@ def _as_a_lasso(program: Program) -> Point | None:
     )
 
 
-def solve(program: Program, seed: int = 0) -> Solution:
+def solve(program: Program, seed: int = 0) -> ConicSolution:
     """If there are many minimisers, an odd seed asks for one at an edge of their set."""
     if not program.pieces:
         prices = np.array([1.0, *(float(limit < 0) for limit in program.limits)])
-        return Solution(program, Point(np.zeros(program.size), prices, []), not prices[1:].any(), [])
+        return ConicSolution(program, Point(np.zeros(program.size), prices, []), not prices[1:].any(), [])
     with np.errstate(all="ignore"):
         point, is_small = _as_a_lasso(program), program.size <= MAX_POLISHED
         found = polished(program, point) if point and is_small else None
         if point is None or (is_small and found is None):
             point, is_feasible = interior_point(program)
             if not is_feasible:
-                return Solution(program, point, is_feasible=False)
+                return ConicSolution(program, point, is_feasible=False)
             found = polished(program, point) if is_small else None
         if found and found.has_flat_directions and seed % 2:
             tilt = TILT * np.random.default_rng(seed).standard_normal(program.size)
             found = (polished(program, interior_point(program, tilt)[0]) or found)._replace(
                 has_flat_directions=True
             )
-    return Solution(program, found.point, True, *found[1:]) if found else Solution(program, point)
+    return ConicSolution(program, found.point, True, *found[1:]) if found else ConicSolution(program, point)

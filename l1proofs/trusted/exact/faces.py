@@ -17,11 +17,11 @@ from l1proofs.trusted.exact import krawczyk, matrices, numbers, programs
 from l1proofs.trusted.exact.designs import rational
 from l1proofs.trusted.exact.krawczyk import column
 from l1proofs.trusted.exact.numbers import ONE, ZERO, ball, dot, possible_signs, sign, total
-from l1proofs.trusted.exact.programs import EUCLIDEAN, SQUARE, Piece, Program, image, require
+from l1proofs.trusted.exact.programs import EUCLIDEAN, SQUARE, ConvexPiece, Program, image, require
 
 
 class _Face(NamedTuple):
-    piece: Piece
+    piece: ConvexPiece
     ties: matrices.Rows
     """Combinations of the entries of u that are 0."""
     multipliers: list[Any]
@@ -29,7 +29,7 @@ class _Face(NamedTuple):
     """The piece is ⟨slope, u⟩ times its coefficient. None if it is curved."""
 
 
-def _face(piece: Piece, proposed: dict[str, Any], value: Any) -> _Face:
+def _face(piece: ConvexPiece, proposed: dict[str, Any], value: Any) -> _Face:
     """A tie (i, j, s) says uᵢ = s·uⱼ. An entry's rank ±k gives it ± the k-th weight as its slope."""
     length = len(piece.offset)
     matrices.pay(len(proposed["ties"]) * length, 1)
@@ -51,7 +51,7 @@ def _plus(first: Sequence[Any], second: Sequence[Any]) -> list[Any]:
     return [numbers.paid(x + y) for x, y in zip(first, second, strict=True)]
 
 
-def _equation(factors: Sequence[Any], piece: Piece, size: int) -> list[Any]:
+def _equation(factors: Sequence[Any], piece: ConvexPiece, size: int) -> list[Any]:
     """A combination of the entries of u, as a row and then a constant."""
     return [*_combined(factors, piece.matrix, size), dot(factors, piece.offset)]
 

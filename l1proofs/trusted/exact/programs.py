@@ -24,7 +24,7 @@ EQUAL, AT_LEAST = "= 0", "≥ 0"
 """Linear constraints, as pieces of the objective that are 0 where they hold and infinite elsewhere."""
 
 
-class Piece(NamedTuple):
+class ConvexPiece(NamedTuple):
     kind: str
     matrix: Any
     offset: Any
@@ -37,7 +37,7 @@ class Piece(NamedTuple):
 
 class Program(NamedTuple):
     size: int
-    pieces: Sequence[Piece]
+    pieces: Sequence[ConvexPiece]
     limits: Sequence[Any] = ()
 
 
@@ -50,7 +50,7 @@ def is_nonnegative(number: Any) -> bool:
     return -1 not in possible_signs(number)
 
 
-def image(piece: Piece, x: Sequence[Any]) -> list[Any]:
+def image(piece: ConvexPiece, x: Sequence[Any]) -> list[Any]:
     return [dot(row, x) + shift for row, shift in zip(piece.matrix, piece.offset, strict=True)]
 
 
@@ -64,7 +64,7 @@ def _sizes(u: Sequence[Any]) -> list[Any]:
     return [x if is_nonnegative(x) else -x if is_nonnegative(-x) else numbers.magnitude(x) for x in u]
 
 
-def cost(piece: Piece, u: Sequence[Any]) -> Any:
+def cost(piece: ConvexPiece, u: Sequence[Any]) -> Any:
     """The piece without its coefficient. Raises ValueError if it is infinite."""
     if piece.kind in (SQUARE, EUCLIDEAN):
         return dot(u, u) if piece.kind == SQUARE else numbers.power(dot(u, u), Fraction(1, 2))
@@ -81,7 +81,7 @@ def cost(piece: Piece, u: Sequence[Any]) -> Any:
     return dot(piece.weights, sizes)
 
 
-def held_rows(piece: Piece, z: Sequence[Any], price: Any) -> list[Any]:
+def held_rows(piece: ConvexPiece, z: Sequence[Any], price: Any) -> list[Any]:
     """Requires that ⟨z, u⟩ ≤ price·piece for all u. Gives rows that are constant among the x with equality."""
     A, bound = piece.matrix, price * piece.coefficient
     if piece.kind == EQUAL:

@@ -15,7 +15,7 @@ from l1proofs.trusted.exact.programs import (
     SORTED,
     SQUARE,
     WEIGHTED,
-    Piece,
+    ConvexPiece,
     Program,
     require,
 )
@@ -31,18 +31,18 @@ AffineMap = Callable[[Term, Term, Any], tuple[Any, Any]]
 """The A and a for which a term is A·variable + a. A scalar has one row."""
 
 
-def _block(order: Any, weight: Any, indices: Sequence[int], A: Any, a: Any) -> Piece:
+def _block(order: Any, weight: Any, indices: Sequence[int], A: Any, a: Any) -> ConvexPiece:
     rows, offset, count = [A[j] for j in indices], [a[j] for j in indices], len(indices)
     if order == 1 or count == 1:
-        return Piece(WEIGHTED, rows, offset, weight, [1] * count)
+        return ConvexPiece(WEIGHTED, rows, offset, weight, [1] * count)
     if order == 2:
-        return Piece(EUCLIDEAN, rows, offset, weight)
-    return Piece(SORTED, rows, offset, weight, [1] + [0] * (count - 1))
+        return ConvexPiece(EUCLIDEAN, rows, offset, weight)
+    return ConvexPiece(SORTED, rows, offset, weight, [1] + [0] * (count - 1))
 
 
-def _sum_of_blocks(blocks: Any, A: Any, a: Any) -> Iterator[Piece]:
+def _sum_of_blocks(blocks: Any, A: Any, a: Any) -> Iterator[ConvexPiece]:
     if blocks[0][1] == RANK:
-        yield Piece(SORTED, A, a, 1, [weight for weight, _, _ in blocks])
+        yield ConvexPiece(SORTED, A, a, 1, [weight for weight, _, _ in blocks])
         return
     weights = {j: weight for weight, q, group in blocks if q == 1 or len(group) == 1 for j in group}
     if weights:
@@ -50,12 +50,12 @@ def _sum_of_blocks(blocks: Any, A: Any, a: Any) -> Iterator[Piece]:
     yield from (_block(q, weight, group, A, a) for weight, q, group in blocks if group[0] not in weights)
 
 
-def _largest_of_blocks(blocks: Any, A: Any, a: Any) -> list[Piece]:
+def _largest_of_blocks(blocks: Any, A: Any, a: Any) -> list[ConvexPiece]:
     """The pieces of which a dual norm is the largest."""
     if blocks[0][1] != RANK:
         return [_block(DUAL_ORDERS[q], 1 / weight, group, A, a) for weight, q, group in blocks]
     sums = enumerate(accumulate(weight for weight, _, _ in blocks), 1)
-    return [Piece(SORTED, A, a, 1 / total, [1] * k + [0] * (len(a) - k)) for k, total in sums]
+    return [ConvexPiece(SORTED, A, a, 1 / total, [1] * k + [0] * (len(a) - k)) for k, total in sums]
 
 
 class _Reader:
@@ -63,14 +63,14 @@ class _Reader:
 
     def __init__(self, variable: Term, value: Any, affine_map: AffineMap) -> None:
         self.variable, self.value, self.affine_map = variable, value, affine_map
-        self.pieces: list[Piece] = []
+        self.pieces: list[ConvexPiece] = []
         self.limits: list[Any] = []
-        self.maxima: list[tuple[Any, int, list[Piece]]] = []
+        self.maxima: list[tuple[Any, int, list[ConvexPiece]]] = []
 
     def arrays(self, affine: Term) -> tuple[Any, Any]:
         return self.affine_map(affine, self.variable, self.value)
 
-    def read(self, summand: Summand) -> tuple[Any, list[Piece], bool]:
+    def read(self, summand: Summand) -> tuple[Any, list[ConvexPiece], bool]:
         """A coefficient, some pieces, and whether it multiplies their largest rather than their sum."""
         value, norm, v = self.value, summand.norm, summand.norm.v
         coefficient = value(summand.coefficient)
@@ -78,11 +78,11 @@ class _Reader:
             size, v = value.magnitude(value(v.factor)), v.v
             coefficient = coefficient * size * (size if summand.is_squared else 1)
         if summand.is_squared:
-            return coefficient, [Piece(SQUARE, *self.arrays(v))], False
+            return coefficient, [ConvexPiece(SQUARE, *self.arrays(v))], False
         if norm.op is Norm1 and v.op is Entrywise:
             weights, v = v.args if v.v.is_open else v.args[::-1]
             sizes = [value.magnitude(weight) for weight in value(weights)]
-            return coefficient, [Piece(WEIGHTED, *self.arrays(v), 1, sizes)], False
+            return coefficient, [ConvexPiece(WEIGHTED, *self.arrays(v), 1, sizes)], False
         A, a = self.arrays(v)
         if norm.op in (NormOf, DualNormOf):
             blocks = _sum_of_blocks if norm.op is NormOf else _largest_of_blocks
@@ -90,7 +90,7 @@ class _Reader:
         order = {Norm1: 1, Norm2: 2}.get(norm.op, INFINITY)
         return coefficient, [_block(order, 1, range(len(a)), A, a)], False
 
-    def add(self, piece: Piece, factor: Any, owner: int) -> None:
+    def add(self, piece: ConvexPiece, factor: Any, owner: int) -> None:
         if not piece.weights or any(map(self.value.sign, map(self.value.array, piece.weights))):
             coefficient = self.value.array(piece.coefficient) * factor
             self.pieces.append(piece._replace(coefficient=coefficient, owner=owner))
@@ -125,11 +125,13 @@ class _Reader:
         size = length + len(self.maxima)
         for place, (coefficient, owner, own) in enumerate(self.maxima, length):
             row = [int(j == place) for j in range(size)]
-            self.add(Piece(LINEAR, array([row]), array([0]), 1, [1]), coefficient, owner)
+            self.add(ConvexPiece(LINEAR, array([row]), array([0]), 1, [1]), coefficient, owner)
             for piece in own:
                 self.limits.append(array(0))
                 self.add(piece, 1, len(self.limits))
-                self.add(Piece(LINEAR, array([[-x for x in row]]), array([0]), 1, [1]), 1, len(self.limits))
+                self.add(
+                    ConvexPiece(LINEAR, array([[-x for x in row]]), array([0]), 1, [1]), 1, len(self.limits)
+                )
         for k, piece in enumerate(self.pieces if self.maxima else ()):
             rows = [[*row, *[array(0)] * (size - len(row))] for row in piece.matrix]
             self.pieces[k] = piece._replace(matrix=rows)
@@ -149,7 +151,9 @@ def program_of(estimator: Term, value: Any, affine_map: AffineMap) -> Program:
         if isinstance(each, NormBound):
             reader.total(each.summands, value(each.limit))
         else:
-            reader.add(Piece(EQUAL if each.is_equality else AT_LEAST, *reader.arrays(each.affine)), 1, 0)
+            reader.add(
+                ConvexPiece(EQUAL if each.is_equality else AT_LEAST, *reader.arrays(each.affine)), 1, 0
+            )
     return reader.program()
 
 
