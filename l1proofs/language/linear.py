@@ -116,7 +116,7 @@ class _Regression:
 
     def projection(self, S: Operand) -> LinearMap:
         """The orthogonal projection on the span of the columns in S, which need not be independent."""
-        return LinearMap(lambda vector: build(selections.Projected, self.X, S, vector))
+        return LinearMap(lambda vector: build(selections.Projected, self.X, S, vector), shown=f"P[{S}]")
 
     def matrix(self, name: str) -> Operand:
         """Any fixed matrix with n rows and p columns."""

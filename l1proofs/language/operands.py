@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
-from typing import Any
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NoReturn
 
+import numpy as np
+
+from l1proofs.language.refusals import (
+    COLUMNS,
+    ENTRIES,
+    INSTEAD,
+    OF_A_MATRIX,
+    Refusing,
+    UnsupportedSpelling,
+    mismatch,
+)
 from l1proofs.language.translation import MODEL_LENGTHS, Wrapper, as_scalar, evaluated, to_sympy, to_term
 from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.printing.terms import as_text
@@ -24,7 +35,9 @@ def build(op: Operator, *arguments: Any) -> Any:
     parts = op.signature.spread(len(arguments))
     try:
         terms = [
-            argument if parts and parts[i].is_text and isinstance(argument, str) else _as_part(argument)
+            argument
+            if parts and parts[i].is_text and isinstance(argument, str)
+            else _as_part(argument, parts[i].kinds if parts else ())
             for i, argument in enumerate(arguments)
         ]
         return wrapped(op(*terms))
@@ -32,12 +45,20 @@ def build(op: Operator, *arguments: Any) -> Any:
         raise type(error)(worded(error)) from None
 
 
-def _as_part(argument: Any) -> Term:
+def _as_part(argument: Any, wanted: Sequence[str] = ()) -> Term:
+    """`wanted` are the sorts or the operators that may stand there."""
     if isinstance(argument, LinearMap):
-        raise StatementError(
-            "a product of matrices is no term by itself: apply it to a vector, as in X.T @ X @ v"
+        raise mismatch(wanted[0] if wanted and wanted[0] != MATRIX else VECTOR, MATRIX, argument)
+    if VECTOR in wanted and isinstance(argument, list | tuple | np.ndarray):
+        raise UnsupportedSpelling(
+            'a claim is about all vectors, so it takes no array: write m.vector("v"), and give numbers as a witness'
         )
-    return to_term(argument)
+    if SET in wanted and isinstance(argument, list | tuple | set | range):
+        raise UnsupportedSpelling(f"a set is a symbol; {ENTRIES}")
+    term = to_term(argument)
+    if len(wanted) == 1 and (wanted[0], term.sort) in INSTEAD:
+        raise mismatch(wanted[0], term.sort, as_text(term))
+    return term
 
 
 def worded(error: StatementError) -> str:
@@ -45,22 +66,35 @@ def worded(error: StatementError) -> str:
     return error.worded(lambda part: as_text(part) if isinstance(part, Term) else str(part))
 
 
-class LinearMap:
-    """Lets `2 * X.T @ X @ v / n` be typed as it is printed. Only the product with a vector is a term."""
+class LinearMap(Refusing):
+    """Lets `2 * X.T @ X @ v / n` and `v.T @ u` be typed as they are printed. Only the whole product is a term."""
 
-    __array_ufunc__ = None
+    sort = MATRIX
 
-    def __init__(self, action: Callable[[Any], Any], transposed: Any = None) -> None:
-        self._action, self.T = action, transposed
+    def __init__(self, action: Callable[[Any], Any], transposed: Any = None, shown: str = "A") -> None:
+        self._action, self._shown, self._transposed = action, shown, transposed
+
+    def __repr__(self) -> str:
+        return self._shown
+
+    @property
+    def T(self) -> Any:
+        if self._transposed is None:
+            raise UnsupportedSpelling(f"transpose the factors of {self} one by one: (A @ B).T is B.T @ A.T")
+        return self._transposed
 
     def __matmul__(self, other: Any) -> Any:
-        return LinearMap(lambda vector: self @ (other @ vector)) if _is_matrix(other) else self._action(other)
+        if _is_matrix(other):
+            return LinearMap(lambda vector: self @ (other @ vector), shown=f"{self}{other}")
+        return self._action(other)
 
     def __mul__(self, factor: Any) -> LinearMap:
         if isinstance(factor, Operand | LinearMap):
             raise StatementError("the product of a matrix with a vector or a matrix is written with @, not *")
         scalar = as_scalar(factor)
-        return LinearMap(lambda vector: scalar * (self @ vector))
+        return LinearMap(
+            lambda vector: scalar * (self @ vector), shown=f"({as_text(to_term(scalar))})·{self}"
+        )
 
     __rmul__ = __mul__
 
@@ -70,19 +104,25 @@ class LinearMap:
     def __neg__(self) -> LinearMap:
         return self * -1
 
+    def _is_no_term(self, *ignored: Any) -> NoReturn:
+        raise UnsupportedSpelling(f"{self} is no term by itself: {OF_A_MATRIX}")
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __pow__ = __abs__ = __getitem__ = __le__ = __ge__ = _is_no_term
+
 
 def _is_matrix(operand: Any) -> bool:
     return isinstance(operand, LinearMap) or (isinstance(operand, Operand) and operand.term.sort == MATRIX)
 
 
-class Operand(Wrapper):
+class Operand(Wrapper, Refusing):
     """Any term that is neither a number nor a statement."""
-
-    __array_ufunc__ = None
-    __iter__ = None
 
     def __init__(self, term: Term) -> None:
         self.term = term
+
+    @property
+    def sort(self) -> str:
+        return self.term.sort
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Operand) and self.term is other.term
@@ -93,10 +133,12 @@ class Operand(Wrapper):
     def __add__(self, other: Operand) -> Operand:
         return build(core.Sum, self, other)
 
+    __radd__ = __rsub__ = __add__  # the other is no vector, so this only refuses it
+
     def __sub__(self, other: Operand) -> Operand:
         if self.term.sort == SET:
             return build(selections.Difference, self, other)
-        return self + build(core.Scaled, -1, other)
+        return self + build(core.Scaled, -1, Operand(_as_part(other, [VECTOR])))
 
     def __and__(self, other: Operand) -> Operand:
         return build(selections.Intersection, self, other)
@@ -135,7 +177,9 @@ class Operand(Wrapper):
         if self.term.sort == MATRIX:
             return self._as_map() * factor
         if isinstance(factor, Operand) and factor.term.sort == self.term.sort == VECTOR:
-            raise StatementError(f"cannot multiply the vectors {self} and {factor}: use inner(u, v)")
+            raise StatementError(
+                f"cannot multiply the vectors {self} and {factor}: write inner(u, v) or entrywise(u, v)"
+            )
         return build(core.Scaled, factor, self)
 
     __rmul__ = __mul__
@@ -145,6 +189,10 @@ class Operand(Wrapper):
 
     def __getitem__(self, indices: Any) -> Any:
         """With zeros outside a set, or the entry at an index."""
+        if self.sort == MATRIX:
+            raise UnsupportedSpelling(f"the matrix {self} takes no index: {COLUMNS}")
+        if not isinstance(indices, Operand):
+            raise UnsupportedSpelling(f"{self} takes an index or a set; {ENTRIES}")
         if isinstance(indices, Index):
             return build(vectors.Inner, build(vectors.UnitVector, indices), self)
         return build(core.Masked, self, indices)
@@ -153,14 +201,22 @@ class Operand(Wrapper):
         return Operand(self.term.S) if self.term.op is core.Complement else build(core.Complement, self)
 
     def _as_map(self) -> LinearMap:
-        return LinearMap(lambda vector: build(core.Image, self, vector))
+        return LinearMap(lambda vector: build(core.Image, self, vector), shown=str(self))
 
     def __matmul__(self, other: Any) -> Any:
-        return self._as_map() @ other
+        if self.sort != VECTOR:
+            return self._as_map() @ other
+        if isinstance(other, LinearMap) and getattr(other._transposed, "sort", None) == VECTOR:
+            raise UnsupportedSpelling(
+                f"there is no outer product {self}{other}: apply it, as in inner(v, w) * u"
+            )
+        return self.T @ other
 
     @property
     def T(self) -> LinearMap:
-        return LinearMap(lambda vector: build(core.Correlations, self, vector), self)
+        op = vectors.Inner if self.sort == VECTOR else core.Correlations
+        shown = f"{self}ᵀ" if self.term.name else f"({self})ᵀ"
+        return LinearMap(lambda vector: build(op, self, vector), self, shown)
 
     @property
     def length(self) -> Any:

@@ -12,6 +12,7 @@ from typing import Any
 import sympy as sp
 
 from l1proofs.language.assumptions import plain_symbol, sympy_symbol
+from l1proofs.language.refusals import UnsupportedSpelling
 from l1proofs.trusted.errors import StatementError, Unsupported
 from l1proofs.trusted.limits import MAX_DEPTH, PastLimit, metered
 from l1proofs.trusted.normal_form.normaliser import evident_sign
@@ -170,6 +171,8 @@ def _translated(value: sp.Basic, depth: int) -> Term:
 def as_scalar(value: Any) -> sp.Expr:
     try:
         scalar = sp.sympify(value, strict=True)  # strict: numbers only, never text
+    except UnsupportedSpelling:
+        raise
     except sp.SympifyError:
         scalar = None
     if not isinstance(scalar, sp.Expr) or scalar.is_Matrix:

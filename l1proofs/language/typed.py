@@ -11,6 +11,7 @@ import sympy as sp
 from sympy.logic.boolalg import Boolean
 
 from l1proofs.language.operands import worded, wrapped
+from l1proofs.language.refusals import Refusing
 from l1proofs.language.translation import MODEL_LENGTHS, Scalar, as_scalar, evaluated, to_term
 from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.kernel.judgements import Judgement
@@ -23,7 +24,7 @@ def as_statement(value: Any, role: str = "the statement") -> Term:
     if isinstance(value, bool | np.bool_):
         raise StatementError(
             f"{role} is the Python value {value}: == and != compare expressions as trees,"
-            " so write Eq(a, b) or Ne(a, b)"
+            " so write Eq(a, b) or Ne(a, b), and equal(u, v) for vectors"
         )
     if not isinstance(value, Boolean) or isinstance(value, sp.Expr):
         raise StatementError(f"{role} must be a sympy relation, such as a <= b, not {value!r}")
@@ -31,7 +32,7 @@ def as_statement(value: Any, role: str = "the statement") -> Term:
 
 
 def listed(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str | Refusing) else [given]
 
 
 @dataclass(frozen=True)
