@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from l1proofs.audit.declarations import Declaration
+from l1proofs.audit.parallel import run_jobs
 from l1proofs.falsify.search.found import Counterexample
 from l1proofs.language.certificates import ProofCertificate
 from l1proofs.language.notebooks import claim_as_latex
+from l1proofs.prover.explain.chains import ProofChain
+from l1proofs.prover.explain.explanation import explain
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.kernel.theorems import Theorem
 from l1proofs.trusted.terms.term import Term
 
 BY_Z3 = "z3"
 """The assumption that marks a goal which only z3 decided."""
+WORTH_WORKERS = 30
+Explained = tuple[Theorem, dict[Judgement, str], tuple[tuple[str, Term], ...], tuple[str, ...]]
 
 
 @dataclass
@@ -71,6 +77,23 @@ class Result(Findings):
     def certificate(self) -> ProofCertificate | None:
         typed = self.claim.typed
         return ProofCertificate(self.theorem, typed.lengths) if self.theorem and typed else None
+
+    @cached_property
+    def proof(self) -> ProofChain | None:
+        """Worked out from the certificate on first use."""
+        return chain_of(self.explained) if self.explained else None
+
+    @property
+    def explained(self) -> Explained | None:
+        if self.theorem is None or self.claim.typed is None:
+            return None
+        ids = {cited.lemma.judgement: cited.id for cited in self.cites if cited.lemma}
+        return self.theorem, ids, self.used, self.claim.typed.lengths
+
+    @property
+    def is_unproved(self) -> bool:
+        """Neither refuted nor certified."""
+        return self.verdict != "refuted" and not self.certified
 
     @property
     def assumptions(self) -> tuple[str, ...]:
@@ -132,4 +155,20 @@ class Result(Findings):
         return f"<{self.id}: {self.label}>"
 
     def _repr_latex_(self) -> str:
-        return claim_as_latex(f"{self.id}: {self.label}", self.claim.judgement, self.claim.words)
+        proof = self.proof.rows() if self.proof else []
+        return claim_as_latex(f"{self.id}: {self.label}", self.claim.judgement, self.claim.words, proof)
+
+
+def chain_of(explained: Explained) -> ProofChain:
+    return explain(*explained)
+
+
+def explain_all(results: Iterable[Result], jobs: int | None) -> None:
+    """Works out many proofs at once, on several cores."""
+    waiting = {
+        result: result.explained for result in results if result.explained and "proof" not in vars(result)
+    }
+    jobs = 1 if len(waiting) < WORTH_WORKERS else jobs
+    chains = run_jobs(chain_of, waiting.values(), jobs=jobs, description="Writing out proofs")
+    for result, chain in zip(waiting, chains, strict=True):
+        result.proof = chain

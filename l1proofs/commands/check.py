@@ -21,6 +21,9 @@ def check(
     html: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Also write a report to this file.")
     ] = None,
+    require_proof: Annotated[
+        bool, typer.Option("--require-proof", help="Also fail on what is neither certified nor refuted.")
+    ] = False,
 ) -> None:
     """Prove, test and attack claims. Exits with 1 unless each comes out as expected."""
     from l1proofs.audit import loading, run
@@ -47,10 +50,15 @@ def check(
             typer.echo(f"INTERNAL ERROR in {result.id}: {result.error}", err=True)
     if html:
         from l1proofs.audit.constants import constant_rows
+        from l1proofs.audit.results import explain_all
         from l1proofs.report.html import results_as_html
 
         ours = [result for result in rows if result.id.startswith(loading.SECTIONS)]
         bundled = [result.id for result in ours if result.claim in loading.bundled_near(result.id)]
         constants = constant_rows(bundled, seed=seed, jobs=jobs) if bundled else []
+        explain_all([*rows, *steps], jobs)
         write_atomically(html, results_as_html(rows, steps, trials=trials, seed=seed, constants=constants))
-    raise typer.Exit(0 if all(result.as_expected for result in rows) else 1)
+    unproved = [result for result in (*rows, *steps) if require_proof and result.is_unproved]
+    for result in unproved:
+        typer.echo(f"--require-proof: {result.id} is only {result.label}", err=True)
+    raise typer.Exit(0 if all(result.as_expected for result in rows) and not unproved else 1)

@@ -21,7 +21,7 @@ def show(
         typer.Option(dir_okay=False, help="Also write the proof or the counterexample to this file."),
     ] = None,
 ) -> None:
-    """Check one claim, and print its theorem, source, steps, axioms and counterexample."""
+    """Check one claim, and print its theorem, source, proof, axioms and counterexample."""
     from l1proofs.audit import loading, run
     from l1proofs.report.files import write_atomically
     from l1proofs.report.terminal import print_claim

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Sequence
 
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.printing.notation import literal
@@ -12,8 +13,8 @@ from l1proofs.trusted.printing.terms import as_latex
 NOTEBOOK_WIDTH = 100
 
 
-def claim_as_latex(heading: str, judgement: Judgement | None, words: str) -> str:
-    """One display, for notebooks: the heading, the theorem, and in small type what its symbols mean."""
+def claim_as_latex(heading: str, judgement: Judgement | None, words: str, proof: Sequence[str] = ()) -> str:
+    """One display, for notebooks: the heading, the theorem, in small type what its symbols mean, and any proof."""
     rows = [literal(heading).replace(r"\text{", r"\textbf{")]
     if judgement is None:
         rows += map(literal, textwrap.wrap(words, NOTEBOOK_WIDTH))
@@ -28,4 +29,5 @@ def claim_as_latex(heading: str, judgement: Judgement | None, words: str) -> str
         rows.append(rf"\displaystyle {literal(lead)} {as_latex(judgement.goal)}")
         lines = [part for line in meanings(*judgement.terms) for part in textwrap.wrap(line, NOTEBOOK_WIDTH)]
         rows += [rf"\scriptstyle {literal(line)}" for line in lines]
+    rows += [r"\textit{Proof.}", *proof] if proof else []
     return r"$$\begin{array}{l}" + r" \\ ".join(rows) + r"\end{array}$$"

@@ -10,10 +10,11 @@ from importlib.resources import files
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from l1proofs.audit.declarations import VERDICTS
 from l1proofs.audit.results import Result
+from l1proofs.prover.explain.chains import ProofStep
 from l1proofs.report import graph, reading, scatter
 from l1proofs.report.formulas import as_text
 from l1proofs.report.mathml import as_mathml
@@ -44,13 +45,24 @@ def results_as_html(
     environment.filters.update(
         math=as_mathml, text=as_text, group=_group, searchable=_searchable, figures=reading.figures
     )
+    anchors = _anchors(everything)
+
+    def reason(step: ProofStep, result: Result) -> Markup:
+        links = {
+            c.id: Markup('<a class="id" href="#{}">{}</a>').format(anchors[c], c.id) for c in result.cites
+        }
+        return Markup(
+            step.worded(lambda s: str(escape(s)), lambda id: str(links[id]), lambda t: str(as_mathml(t)))
+        )
+
     environment.globals.update(
+        reason=reason,
         reading=reading,
         meanings=meanings,
         chance_of_failure=chance_of_failure,
         scatter=scatter,
         geometry=graph,
-        anchors=_anchors(everything),
+        anchors=anchors,
         by_id={result.id: result for result in reversed(everything)},
         users={result: [user for user in everything if result in supports[user]] for result in everything},
     )

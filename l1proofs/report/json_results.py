@@ -21,6 +21,7 @@ def results_as_json(rows: Sequence[Result], steps: Sequence[Result], trials: int
         "seed": seed,
         "requested_trials": trials,
         "as_expected": all(result.as_expected for result in rows),
+        "unproved": [result.id for result in (*rows, *steps) if result.is_unproved],
         "claims": list(map(_claim, rows)),
         "steps": list(map(_claim, steps)),
     }

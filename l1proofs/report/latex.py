@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from l1proofs.audit.results import Result
+from l1proofs.language.tex_prose import ascii_only, plain, prose
 from l1proofs.report import reading
-from l1proofs.report.formulas import as_latex
-from l1proofs.report.tex_prose import ascii_only, plain, prose
+from l1proofs.report.formulas import as_latex, as_text
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.printing.sentences import chance_of_failure, meanings
+from l1proofs.trusted.terms.traversal import walk
 
 PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,margin=25mm]{geometry}
@@ -39,7 +40,7 @@ def _body(result: Result) -> Iterator[str]:
     yield from _paragraph("Source", [prose(claim.source)])
     yield from _paragraph("Cited from", [prose(claim.cited)])
     model = _meanings(result)
-    yield from _paragraph("Model", ["Throughout:", *_items(map(prose, model))] if model else [])
+    yield from _paragraph("Model", ["Throughout:", *_items(_defined(result, model))] if model else [])
     for step in steps:
         yield from _stated(step, "lemma" if step.certificate else "assumption", model)
         yield from _proof(step, steps)
@@ -76,12 +77,19 @@ def _meanings(result: Result) -> list[str]:
     return meanings(*result.claim.judgement.terms) if result.claim.judgement else []
 
 
+def _defined(result: Result, lines: Sequence[str]) -> list[str]:
+    """Lines of the model, in which each term of the claim looks as it does in the theorem."""
+    terms = walk(*result.claim.judgement.terms) if result.claim.judgement else []
+    formulas = {as_text(term): _math(term) for term in terms}
+    return [prose(line, formulas) for line in lines]
+
+
 def _stated(result: Result, environment: str, known: Sequence[str]) -> Iterator[str]:
     """`known` are the lines of the model, which need not be repeated."""
     judgement = result.claim.judgement
     yield f"\n\\begin{{{environment}}}[{{{plain(result.id)}, {plain(result.label)}}}]"
     if own := [line for line in _meanings(result) if line not in known]:
-        yield f"Here {'; '.join(map(prose, own))}."
+        yield f"Here {'; '.join(_defined(result, own))}."
     yield from _judgement(judgement) if judgement else [prose(result.claim.words)]
     yield rf"\end{{{environment}}}"
 
@@ -96,24 +104,11 @@ def _judgement(judgement: Judgement) -> Iterator[str]:
 
 
 def _proof(result: Result, steps: Sequence[Result]) -> Iterator[str]:
-    if result.certificate is None:
-        return
-    yield r"\begin{proof}"
-    for name, fact in reading.facts_used(result):
-        yield rf"By \emph{{{plain(name)}}},"
-        yield _display(fact, ".")
-    cited = [
-        f"{'Lemma' if step.certificate else 'Assumption'}~{steps.index(step) + 1}"
-        for step in reading.supports(result)
-    ]
-    grounds = cited + ["the above"] * bool(reading.facts_used(result))
-    grounds += ["the hypotheses"] * bool(result.claim.given)
-    outcome = "A contradiction" if result.verdict == "vacuous" else "The statement"
-    means = "by algebra" if "z3" not in result.assumptions else "by algebra that rests on z3"
-    if result.claim.probability is not None:
-        means += " and the rules of probability"
-    yield f"{outcome} follows from {_listed(grounds or ['the definitions'])}, {means}."
-    yield r"\end{proof}"
+    numbers = {s.id: f"{'Lemma' if s.certificate else 'Assumption'}~{n}" for n, s in enumerate(steps, 1)}
+    if result.proof:
+        yield r"\begin{proof}\leavevmode"
+        yield result.proof.latex(lambda id: numbers.get(id, plain(id)))
+        yield r"\end{proof}"
 
 
 def _values(values: Mapping[Any, Any]) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from l1proofs.audit.results import Result
-from l1proofs.trusted.terms.term import Eq, Ge, Gt, Le, Lt, Term
+from l1proofs.trusted.terms.term import Eq, Ge, Gt, Le, Lt
 
 VERDICT_MEANINGS = {
     "refuted": "A concrete instance meets the hypotheses and breaks the statement, rechecked exactly.",
@@ -48,12 +48,6 @@ def proof_chain(result: Result) -> list[Result]:
         if cited in needed:
             needed.update(supports(cited))
     return [cited for cited in chain[:-1] if cited in needed]
-
-
-def facts_used(result: Result) -> list[tuple[str, Term]]:
-    """The instances of axioms in its proof, as opposed to the claims."""
-    cited = {cited.id for cited in result.cites}
-    return list(dict.fromkeys((name, fact) for name, fact in result.used if name not in cited))
 
 
 def is_erratum(id: str, label: str) -> bool:

@@ -62,7 +62,13 @@ def print_table(rows: Sequence[Result], explain: bool) -> None:
     counts = Counter(result.label if is_uncertified(result) else result.verdict for result in rows)
     surprises = sum(not result.as_expected for result in rows)
     summary = ", ".join(f"{count} {label}" for label, count in counts.most_common())
-    out.print(f"\n{summary}. " + (f"{surprises} not as expected." if surprises else "All as expected."))
+    unproved = sum(result.is_unproved for result in rows)
+    outcome = f"{surprises} not as expected" if surprises else "All as expected"
+    out.print(
+        f"\n{summary}. {outcome}"
+        + f", {'and' if surprises else 'but'} {unproved} unproved" * bool(unproved)
+        + "."
+    )
 
 
 def _expectation(result: Result) -> str:
@@ -103,7 +109,7 @@ def _sections(result: Result) -> Iterator[tuple[str, list[str]]]:
     yield "Note", claim.note.splitlines()
     yield "Repair", [claim.repair] if claim.repair else []
     yield "Steps", [f"{cited.id} ({cited.label}): {_stated(cited)}" for cited in result.chain()[:-1]]
-    yield "Proof, from", _facts_used(result)
+    yield "Proof", _proof(result)
     yield "Axioms", [", ".join(result.axioms) or "none"] if result.certificate else []
     yield "Search", list(_diagnosis(result))
     yield f"Printed proof: {result.printed_proof or 'undecided'}", list(_printed_steps(result))
@@ -118,9 +124,8 @@ def _stated(result: Result) -> str:
     return one_line(result.claim.judgement) if result.claim.judgement else result.claim.words
 
 
-def _facts_used(result: Result) -> list[str]:
-    cited = {cited.id for cited in result.cites}
-    return list(dict.fromkeys(n if n in cited else f"{n}: {as_text(fact)}" for n, fact in result.used))
+def _proof(result: Result) -> list[str]:
+    return result.proof.lines() if result.proof else []
 
 
 def _printed_steps(result: Result) -> Iterator[str]:
@@ -149,14 +154,14 @@ def print_claim(result: Result) -> None:
 
 
 def print_derivation(results: Sequence[Result]) -> None:
-    """The model once, then each step as a line of mathematics with what it follows from."""
+    """The model once, then each step as a line of mathematics with its proof."""
     judgements = [result.claim.judgement for result in results if result.claim.judgement]
     print_sections(iter([("Throughout", meanings(*(term for j in judgements for term in j.terms)))]))
     out = console()
     for result in results:
         out.print()
         print_heading(result)
-        lines = [_stated(result), *(f"  by {fact}" for fact in _facts_used(result))]
+        lines = [_stated(result), *(f"  {line}" for line in _proof(result))]
         lines += result.claim.note.splitlines()
         lines += result.counterexample.lines() if result.counterexample else []
         lines += [f"gap in the printed proof, at {result.gap.label}"] if result.gap else []

@@ -55,6 +55,21 @@ def test_expect_is_only_compared(run, write, expect, code):
     assert outcome[0] == code and "square  proved" in outcome[1]
 
 
+def test_require_proof_fails_on_what_is_merely_tested_even_in_a_step(run, write):
+    tested = "('lower', exp(x) >= 1 + x, assumed=True, effort=0.05)\n"
+    code, out, _ = run("check", write(TRUE + "Claim" + tested), "--trials", 5)
+    assert code == 0 and "All as expected, but 1 unproved." in out
+    code, _, err = run("check", write(TRUE + "Step" + tested, "step.py"), "--trials", 5, "--require-proof")
+    assert code == 1 and "lower is only tested" in err
+    settled = write(TRUE + "Claim('false', x > 0, expect='refuted')\n", "settled.py")
+    code, out, _ = run("check", settled, "--trials", 5, "--require-proof")
+    assert code == 0 and "All as expected." in out
+
+
+def test_show_prints_the_proof(run, write):
+    assert "0 ≤ (x - y)²" in run("show", "square", write(TRUE), "--trials", 5)[1]
+
+
 def test_a_failing_step_gets_a_row(run, write):
     code, out, _ = run("check", write(TRUE + "Step('fine', x**2 >= 2*x - 1)\nStep('wrong', x >= 0)\n"))
     assert code == 1 and "wrong" in out and "fine" not in out

@@ -5,8 +5,8 @@ import pytest
 
 import l1proofs as lp
 from l1proofs.audit.results import Result
+from l1proofs.language.tex_prose import IN_TEXT, SYMBOLS, plain, prose
 from l1proofs.report.latex import PREAMBLE, result_as_latex
-from l1proofs.report.tex_prose import IN_TEXT, SYMBOLS, plain, prose
 
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex (texlive-latex-base)")
 
@@ -41,7 +41,7 @@ def test_a_proof_goes_through_its_steps_and_names_what_it_assumes(results):
         r"\begin{assumption}[{doubled",
         r"\begin{lemma}[{leaning",
         r"\begin{claim}[{further",
-        "from Lemma~2",
+        "From Lemma~2",
     ]
     positions = [text.index(mark) for mark in marks]
     assert positions == sorted(positions)
@@ -54,7 +54,10 @@ def test_a_refuted_claim_has_its_counterexample_and_no_proof(results):
 
 
 def test_prose_sets_mathematics_as_mathematics():
-    assert prose("so λ₀ ≤ 50% of β̂.") == r"so $\lambda_{0}$ $\leq$ 50\% of $\hat{\beta}$."
+    assert prose("so λ₀ ≤ 50% of β̂.") == r"so $\lambda_{0} \leq 50\text{\%}$ of $\hat{\beta}$."
+    assert prose("if κ_full(S, 3) ≤ ‖v[S]‖₂²/√(2n), then") == (
+        r"if $\kappa_{\mathrm{full}}(S, 3) \leq \Vert v_{S}\Vert_{2}^{2}/\sqrt{2n}$, then"
+    )
     assert plain("a_b für 中") == r"a\_b f\"{u}r {[U+4E2D]}"
 
 
