@@ -6,6 +6,7 @@ from l1proofs.audit.parallel import collect_garbage_rarely
 
 collect_garbage_rarely()
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # each core already has a test worker
+os.environ["L1PROOFS_NO_CACHE"] = "1"
 
 settings.register_profile(
     "seeded",

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from l1proofs.audit.cache import Cache
 from l1proofs.audit.declarations import Citation, Declaration, PrintedStep, require_trials
-from l1proofs.audit.examine import examine
 from l1proofs.audit.jobs import Job, Sources, StepJob
 from l1proofs.audit.parallel import run_jobs
 from l1proofs.audit.plan import CitationOrder
@@ -28,26 +28,38 @@ def check(
     jobs: int | None = None,
     scheduler: str | None = None,
     neighbours: Sequence[Declaration] = (),
+    cache: Cache | None = None,
 ) -> list[Result]:
     """One result for each claim, in order. The results depend on `seed`, but not on `jobs` or `scheduler`."""
     require_trials(trials)
     plan = CitationOrder(claims, neighbours)
-    in_process = scheduler is None and (jobs == 1 or (jobs is None and len(plan.cited) < WORTH_WORKERS))
     results: dict[Declaration, Result] = {}
+    hits = misses = 0
     for wave in plan.waves():
         stated = {c: _job(c, c.judgement, plan, results, trials, seed) for c in wave if c.judgement}
-        description = f"Checking claims {len(results) + 1}–{len(results) + len(wave)} of {len(plan.cited)}"
-        answers = run_jobs(
-            examine,
-            stated.values(),
-            jobs=1 if in_process else jobs,
-            scheduler=scheduler,
-            description=description,
-        )
-        findings = dict(zip(stated, answers, strict=True))
+        findings = {c: kept for c, job in stated.items() if cache and (kept := cache.get(job))}
+        missing = {c: job for c, job in stated.items() if c not in findings}
+        hits, misses = hits + len(findings), misses + len(missing)
+        if missing:
+            from l1proofs.audit.examine import examine  # a run that finds all in the cache needs no search
+
+            is_short = jobs is None and len(plan.cited) * misses < WORTH_WORKERS * (hits + misses)
+            answers = run_jobs(
+                examine,
+                missing.values(),
+                jobs=1 if is_short and scheduler is None else jobs,
+                scheduler=scheduler,
+                description=f"Checking claims {len(results) + 1}–{len(results) + len(wave)} of {len(plan.cited)}",
+            )
+            for claim, found in zip(missing, answers, strict=True):
+                findings[claim] = found
+                if cache:
+                    cache.put(missing[claim], found)
         for claim in wave:
             found = _in_users_terms(findings[claim], claim) if claim in findings else _unstated(claim)
             results[claim] = Result(**vars(found), claim=claim, cites=[results[c] for c in plan.cited[claim]])
+    if cache and misses:
+        cache.prune()
     return [results[claim] for claim in claims]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from l1proofs.commands.options import AsJson, Jobs, Scheduler, Seed, Trials
+from l1proofs.commands.options import AsJson, Jobs, NoCache, Scheduler, Seed, Trials
 
 
 def check(
@@ -15,6 +15,7 @@ def check(
     ] = None,
     trials: Trials = None,
     seed: Seed = 0,
+    no_cache: NoCache = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     json: AsJson = False,
@@ -27,6 +28,7 @@ def check(
 ) -> None:
     """Prove, test and attack claims. Exits with 1 unless each comes out as expected."""
     from l1proofs.audit import loading, run
+    from l1proofs.audit.cache import Cache
     from l1proofs.report.files import write_atomically
     from l1proofs.report.json_results import results_as_json
     from l1proofs.report.terminal import print_table, rows_and_steps
@@ -38,7 +40,12 @@ def check(
             f"--html would overwrite {html}: give it the name of the report, such as report.html"
         )
     results = run.check(
-        loading.select(targets or []), trials=trials, seed=seed, jobs=jobs, scheduler=scheduler
+        loading.select(targets or []),
+        trials=trials,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        cache=None if no_cache else Cache(),
     )
     rows, steps = rows_and_steps(results)
     if json:

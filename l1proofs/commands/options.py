@@ -12,6 +12,10 @@ Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same res
 Jobs = Annotated[int | None, typer.Option(min=1, help="Processes. Default: one for each core.")]
 Trials = Annotated[int | None, typer.Option(min=0, help="For each claim. Default: its own, usually 100.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+NoCache = Annotated[
+    bool,
+    typer.Option("--no-cache", envvar="L1PROOFS_NO_CACHE", help="Neither read nor write .l1proofs_cache."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of the table.")]
 
 

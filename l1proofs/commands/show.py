@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from l1proofs.commands.options import Seed, Trials
+from l1proofs.commands.options import NoCache, Seed, Trials
 
 
 def show(
@@ -15,6 +15,7 @@ def show(
     ] = None,
     trials: Trials = None,
     seed: Seed = 0,
+    no_cache: NoCache = False,
     latex: Annotated[bool, typer.Option("--latex", help="Print a LaTeX document instead.")] = False,
     certificate: Annotated[
         Path | None,
@@ -23,6 +24,7 @@ def show(
 ) -> None:
     """Check one claim, and print its theorem, source, proof, axioms and counterexample."""
     from l1proofs.audit import loading, run
+    from l1proofs.audit.cache import Cache
     from l1proofs.report.files import write_atomically
     from l1proofs.report.terminal import print_claim
 
@@ -34,7 +36,9 @@ def show(
     found = loading.matching(id, claims)
     if len(found) > 1:
         raise ValueError(f"{id!r} matches several claims: {', '.join(claim.id for claim in found)}")
-    (result,) = run.check(found, trials=trials, seed=seed, jobs=1, neighbours=claims)
+    (result,) = run.check(
+        found, trials=trials, seed=seed, jobs=1, neighbours=claims, cache=None if no_cache else Cache()
+    )
     if latex:
         from l1proofs.report.latex import result_as_latex
 
