@@ -23,6 +23,7 @@ from l1proofs.trusted.terms.term import (
     Le,
     Lt,
     Min,
+    Operator,
     literal,
 )
 from l1proofs.trusted.terms.traversal import substitute, walk
@@ -32,7 +33,7 @@ from l1proofs.trusted.theories.margins import Conjugate, MarginSymbol, MarginVal
 from l1proofs.trusted.theories.matrices import Contracts, Design
 from l1proofs.trusted.theories.scalars import AbsolutePower, Level
 from l1proofs.trusted.theories.sparsity import NonZeroCount, SmallestEntry, Support
-from l1proofs.trusted.theories.table import AXIOMS, OPERATORS
+from l1proofs.trusted.theories.table import AXIOMS, OPERATORS, THEORIES
 from l1proofs.trusted.theories.vectors import (
     NORMS,
     Inner,
@@ -480,3 +481,11 @@ def test_a_value_has_its_declared_sign_and_is_whole_if_declared_so(op):
     for value, number in found:
         assert value.possible_signs(number) & {POSITIVE: {1}, NONNEGATIVE: {0, 1}}[op.sign]
         assert not op.is_whole or value.ratio(number)[1] == 1
+
+
+def test_every_operator_of_a_theory_is_in_the_table_under_its_own_tag():
+    found = [each for theory in THEORIES for each in vars(theory).values() if isinstance(each, Operator)]
+    assert {op.tag for op in found if not op.is_variable and OPERATORS.get(op.tag) is not op} <= {
+        "number",
+        "text",
+    }

@@ -134,6 +134,7 @@ OPERATORS = (
     UnitVector,
     Ones,
     Entrywise,
+    MinimumEntry,
     Inner,
     *NORMS,
 )
