@@ -101,3 +101,22 @@ def test_a_false_claim_about_the_adaptive_lasso_is_refuted_with_a_certificate():
     )
     assert result.verdict == "refuted"
     lp.verify(result.counterexample.certificate.to_json())
+
+
+@pytest.mark.parametrize("point", [[1, 0], [0, 1], ["1/3", "2/3"]])
+def test_a_witness_may_pick_among_the_minimisers(point):
+    b = declared("pursuit")
+    data = exact({m.X: [[1, 1]], m.y: [0], m.vector("w"): [1, 0]}) | {b.term: list(map(Fraction, point))}
+    assert list(map(str, exact_instance(data)(b.term))) == list(map(str, point))
+    assert sum(exact_instance(data | {b.term: [5, 5]})(b.term)) == 1
+
+
+@pytest.mark.parametrize("name", ["blocks", "group dantzig"])
+def test_a_counterexample_with_a_norm_is_printed_saved_and_replayed(name):
+    b = declared(name)
+    result = lp.Claim("false", lp.norm0(b) <= 2, using=[]).check(trials=30)
+    assert result.verdict == "refuted" and result.counterexample.to_json() and result.counterexample.lines()
+    lp.verify(result.counterexample.certificate.to_json())
+    exec(result.counterexample.python(), {})
+    witness = result.counterexample.values
+    assert not lp.Claim("false", lp.norm0(b) <= 2, using=[], witness=witness).check(trials=1).warnings

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -87,6 +89,8 @@ def _any_vector(length: int, seed: int) -> list[int]:
 
 
 def _minimiser(estimator: Term, value: Any) -> np.ndarray:
+    if estimator in value.data:
+        return value.array(value.data[estimator])
     program, length = program_of(estimator, value, float_map), value.whole(estimator.n)
     numbers = [*program.limits, *(x for piece in program.pieces for x in (piece.coefficient, *piece.weights))]
     if not all(isinstance(number, float | int) for number in numbers):
@@ -139,20 +143,36 @@ def _infeasibility(program: Program, solution: ConicSolution) -> dict[str, Any]:
     return {"prices": _rational(np.maximum(prices[1:], 0) * (1 + 1e-5)), "pulls": pulls}
 
 
-def _proposal(estimator: Term, value: Any) -> dict[str, Any]:
+def _choices(program: Program, solution: ConicSolution, point: list[Any] | None) -> Iterator[dict[str, Any]]:
+    """Proposals for a problem that may have many minimisers. The start then shows, so simple ones come first."""
+    from l1proofs.solvers.conic.polish import polished
+
+    if point is not None:  # all minimisers share their prices and pulls
+        start = solution.point._replace(x=np.append(np.array(point, float), solution.point.x[len(point) :]))
+        if found := polished(solution.program, start):
+            own = _on_its_face(replace(solution, point=found.point, faces=found.faces), is_short=False)
+            yield own | {"start": point + own["start"][len(point) :]}
+    yield from (_on_its_face(solution, is_short) for is_short in (True, False))
+    central = _solved(program, 0)  # the edge of the set of minimisers may be too degenerate to enclose
+    yield from (_on_its_face(central, is_short) for is_short in (True, False))
+
+
+def proposal(estimator: Term, value: Any, point: list[Any] | None = None) -> dict[str, Any]:
+    """It leads to the point, if one is given and is a minimiser."""
     program, seed = program_of(estimator, value, exact_map), _seed(estimator, value)
+    if point is not None and not value.fits(estimator, point := value.array(point)):
+        raise Undecided(estimator)
     solution = _solved(program, seed)
     if not solution.is_feasible:
-        return _infeasibility(program, solution) | {"start": _any_vector(value.whole(estimator.n), seed)}
-    if solution.has_flat_directions:
-        # The start shows in the minimiser, so a simple one reads better. The edge of the set may be degenerate.
-        for each in (solution, solution := _solved(program, 0)):
-            for proposal in (_on_its_face(each, is_short) for is_short in (True, False)):
-                with suppress(ValueError, ArithmeticError):
-                    faces.minimiser(program, proposal, value)
-                    return proposal
+        return _infeasibility(program, solution) | {
+            "start": point or _any_vector(value.whole(estimator.n), seed)
+        }
+    for choice in _choices(program, solution, point) if point or solution.has_flat_directions else ():
+        with suppress(ValueError, ArithmeticError):
+            faces.minimiser(program, choice, value)
+            return choice
     return _on_its_face(solution, is_short=False)
 
 
-PROPOSALS: dict[Operator, Rule] = dict.fromkeys((Minimiser, AdaptiveLasso), _proposal)
+PROPOSALS: dict[Operator, Rule] = dict.fromkeys((Minimiser, AdaptiveLasso), proposal)
 RULES: dict[Operator, Rule] = {Minimiser: _minimiser}

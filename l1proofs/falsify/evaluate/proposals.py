@@ -4,27 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextvars import Context
+from functools import partial
 from typing import Any
 
 from l1proofs.falsify.evaluate import convex, design, lasso, minimisers
 from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.kernel.judgements import Judgement
-from l1proofs.trusted.recheck.exact import ExactInstance
+from l1proofs.trusted.recheck.exact import ExactInstance, Proposer
 from l1proofs.trusted.recheck.refutations import Data, Refutation, refute
 from l1proofs.trusted.terms.term import Term
 
 PROPOSALS = design.PROPOSALS | lasso.PROPOSALS | convex.PROPOSALS | minimisers.PROPOSALS
 
 
-def propose(term: Term, value: ExactInstance) -> Any:
+def propose(term: Term, value: ExactInstance, points: Data | None = None) -> Any:
+    rule = (
+        partial(minimisers.proposal, point=points[term]) if points and term in points else PROPOSALS[term.op]
+    )
     try:  # in a context of its own, as a search must not use up the work that is allowed for the check
-        return Context().run(PROPOSALS[term.op], term, value)
+        return Context().run(rule, term, value)
     except (ValueError, OverflowError) as error:  # out of a solver's range
         raise Undecided(term) from error
 
 
+def _with_proposer(data: Data) -> tuple[Data, Proposer]:
+    """A vector that is given for an estimator lacks its multipliers, so it goes to the proposer."""
+    points = {term: x for term, x in data.items() if term.op in minimisers.PROPOSALS and isinstance(x, list)}
+    return {term: x for term, x in data.items() if term not in points}, partial(propose, points=points)
+
+
 def exact_instance(data: Data, seed: int = 0) -> ExactInstance:
-    return ExactInstance(data, seed, propose)
+    data, proposer = _with_proposer(data)
+    return ExactInstance(data, seed, proposer)
 
 
 def confirm(
@@ -35,4 +46,5 @@ def confirm(
     is_suspect: Callable[[dict[Term, Any]], bool] | None = None,
 ) -> Refutation | None:
     """None if the data are no counterexample. May raise Undecided."""
-    return refute(judgement, data, seed, propose, draws, is_suspect)
+    data, proposer = _with_proposer(data)
+    return refute(judgement, data, seed, proposer, draws, is_suspect)

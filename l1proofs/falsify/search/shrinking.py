@@ -30,8 +30,13 @@ def _simpler(draw: Draw, name: Hashable) -> Iterator[tuple[Any, int | None]]:
             yield draw.made[name] / 2, None
 
 
+def _count(data: Any) -> int:
+    """A norm's groups may differ in length."""
+    return sum(map(_count, data)) if isinstance(data, list | tuple) else np.size(data)
+
+
 def entry_count(draw: Draw) -> int:
-    return sum(np.size(data) for data in draw.value.data.values())
+    return _count(list(draw.value.data.values()))
 
 
 def shrunk(draw: Draw, is_kept: Callable[[Draw], bool], budget: int = 250) -> Draw:

@@ -33,12 +33,12 @@ EXACT_CHECKS = 12
 PILOT_DRAWS = 4096
 
 
-def _exact(data: Any) -> Any:
+def _exact(data: Any, is_ragged: bool = False) -> Any:
     if isinstance(data, np.ndarray | np.generic):
         data = data.tolist()
     if isinstance(data, list | tuple):
-        entries = [_exact(entry) for entry in data]
-        if len({len(entry) if isinstance(entry, list) else None for entry in entries}) > 1:
+        entries = [_exact(entry, is_ragged) for entry in data]
+        if not is_ragged and len({len(entry) if isinstance(entry, list) else None for entry in entries}) > 1:
             raise StatementError("the rows of a witness's array must have one length: {}", repr(data))
         return entries
     if isinstance(data, str):
@@ -71,7 +71,7 @@ def _prepared(judgement: Judgement, values: Mapping[Any, Any], seed: int) -> tup
     for key in values:
         if not isinstance(key, Term | Wrapper | sp.Expr):
             raise StatementError("a witness's keys must be terms, such as m.X, not {}", repr(key))
-    data = {to_term(key): _exact(entry) for key, entry in values.items()}
+    data = {to_term(key): _exact(entry, to_term(key).sort == "norm") for key, entry in values.items()}
     for term, entry in list(data.items()):
         data = _lengths(term, entry) | data
     for term in list(data):
