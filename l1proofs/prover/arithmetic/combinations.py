@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement, islice
@@ -34,9 +34,9 @@ class Product:
 class ScaledSystem:
     """A system with some positive atoms set to 1. What is derived there lifts back, by homogeneity."""
 
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: System, preferred: Sequence[Atom]) -> None:
         self.signs = system.signs
-        positive = [atom for atom in system.atoms if system.signs.is_positive(atom)]
+        positive = [atom for atom in preferred or system.atoms if system.signs.is_positive(atom)]
         gradings = scalings((row.poly for row in system.rows), positive)
         self.weights = {t: w for t, w in gradings.items() if all(x.denominator == 1 for x in w.values())}
         self.atoms = [atom for atom in system.atoms if atom not in self.weights]
@@ -70,10 +70,11 @@ class ScaledSystem:
         return result if result.literal.is_false else None
 
 
-def combination(system: System, squares: bool, budget: Budget) -> Row | None:
+def combination(system: System, squares: bool, budget: Budget, preferred: Sequence[Atom] = ()) -> Row | None:
+    """`preferred` are the atoms to set to 1, if scaling allows it."""
     if not system.rows or any(row.poly.denominators for row in system.rows):
         return None
-    scaled = ScaledSystem(system)
+    scaled = ScaledSystem(system, preferred)
     start = max(2, scaled.degree)
     for limit in range(start, start + (3 if squares else 2)):
         budget.remaining()

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
+from l1proofs.prover.arithmetic.algebra import scalings
 from l1proofs.prover.arithmetic.combinations import combination
 from l1proofs.prover.arithmetic.elimination import (
     Elimination,
@@ -13,19 +15,21 @@ from l1proofs.prover.arithmetic.elimination import (
     without_known_factors,
 )
 from l1proofs.prover.arithmetic.radicals import Radicals
-from l1proofs.prover.arithmetic.rows import assumption
+from l1proofs.prover.arithmetic.rows import UNIT, assumption, known
 from l1proofs.prover.arithmetic.signs import AtomSigns
 from l1proofs.prover.arithmetic.systems import Clause, Item, Refuted, System, items_of, rows_in, simplified
 from l1proofs.prover.arithmetic.trees import Contradiction, Proof, Split
-from l1proofs.prover.arithmetic.z3_adviser import Z3Adviser
+from l1proofs.prover.arithmetic.z3_adviser import SCHEDULE, Z3Adviser
 from l1proofs.prover.budget import Budget
 from l1proofs.trusted.normal_form.formula import Formula, compare
-from l1proofs.trusted.normal_form.polynomial import Poly
+from l1proofs.trusted.normal_form.polynomial import Atom, Poly
 
 MAX_STEPS = 1500
 MAX_DEPTH = 70
 MAX_ROWS = 60
 SMALL = 6
+BRIEFLY = 2
+MAX_UNSCALED = 5
 
 
 class Refuter:
@@ -34,10 +38,20 @@ class Refuter:
         self.status = "unknown"
         """What z3 said of the last set of formulas."""
         self._steps = self._depth = 0
+        self._is_hard = False
+        self._roots: Mapping[Atom, Atom] = {}
 
     def refute(self, formulas: Iterable[Formula]) -> Proof | None:
         self._steps, self.status = 0, "unknown"
         return self._solve(System(items_of(formulas), AtomSigns({})), prune=True)
+
+    def refute_hard(self, formulas: Iterable[Formula], roots: Mapping[Atom, Atom]) -> Proof | None:
+        """For what z3 cannot decide whole. `roots` has the atom that is the square root of some others."""
+        self._is_hard, self._roots = True, roots
+        try:
+            return self.refute(formulas)
+        finally:
+            self._is_hard = False
 
     def _solve(self, system: System, prune: bool) -> Proof | None:
         self.budget.remaining()
@@ -59,14 +73,14 @@ class Refuter:
 
     def _open(self, system: System, prune: bool) -> Proof | None:
         if prune:
-            answer = self.adviser.minimal(system)
+            answer = self.adviser.minimal(system, BRIEFLY if self._is_hard else len(SCHEDULE))
             if self._depth == 1:
                 self.status = answer.status
             if answer.status == "sat":
                 return None
             if answer.status == "unsat":
                 system = system.holding(_with_signs_of_denominators(answer.core, system))
-            elif self._depth == 1:
+            elif self._depth == 1 and not self._is_hard:
                 self._steps = MAX_STEPS * 9 // 10  # there may be nothing to find
         if system.clauses:
             return self._cases(system)
@@ -110,6 +124,8 @@ class Refuter:
         radicals = Radicals(system, self.budget) if options and level > 1 else None
         if radicals and (simpler := radicals.without_square() or radicals.raised()):
             yield lambda: self._solve(simpler, prune=False)
+        if self._is_hard and level > 1:
+            yield from self._by_scaling(system)
         factor = unsigned_factor(system) if level > 2 else None
         is_large = level > 2 and len(system.rows) > SMALL
         if is_large:
@@ -125,6 +141,27 @@ class Refuter:
         yield lambda: self._combine(system, squares=True)
         if level > 2 and len(ranked) > 1:
             yield lambda: self._eliminate(ranked[1])
+
+    def _by_scaling(self, system: System) -> Iterator[Callable[[], Proof | None]]:
+        """Further eliminations would raise the degree. If scaling leaves few atoms, squares may do instead."""
+        squares = [atom for atom in system.atoms if atom in self._roots]
+        if squares:
+            root = Poly.atom(self._roots[squares[0]])
+            equation = known(compare(root * root - Poly.atom(squares[0]), "="))  # type: ignore[arg-type]
+            rooted = system.adding(assumption(root, ">=")).solved(equation, squares[0], UNIT)
+            yield lambda: self._solve(rooted, prune=False)
+            return
+        weight = Counter[Atom]()
+        for monomial in (monomial for row in system.rows for monomial in row.poly.terms):
+            weight.update({atom: e * sum(e for _, e in monomial) ** 2 for atom, e in monomial})
+        likely = system.signs.strict.union(self._roots.values())
+        signed = sorted(system.signs.rows.keys() & weight, key=lambda atom: (atom not in likely, -weight[atom], atom))
+        scaled = list(scalings((row.poly for row in system.rows), signed))
+        if len(system.atoms) - len(scaled) <= MAX_UNSCALED:
+            if weak := [atom for atom in scaled if atom not in system.signs.strict]:
+                yield lambda: self._split(system, system.signs.rows[weak[0]].opposite)
+            else:
+                yield lambda: self._combine(system, squares=True, scaled=scaled)
 
     def _eliminate(self, elimination: Elimination) -> Proof | None:
         """First with signs that may be zero, which often suffices and needs no cases."""
@@ -142,9 +179,9 @@ class Refuter:
                 return self._solve(result, prune=len(result.items) > min(len(system.items), SMALL))
         return None
 
-    def _combine(self, system: System, squares: bool) -> Proof | None:
+    def _combine(self, system: System, squares: bool, scaled: Sequence[Atom] = ()) -> Proof | None:
         self._steps += 60 if squares else 5
-        false = combination(system, squares, self.budget) if self._steps <= MAX_STEPS else None
+        false = combination(system, squares, self.budget, scaled) if self._steps <= MAX_STEPS else None
         return Contradiction(false) if false else None
 
 

@@ -108,10 +108,10 @@ class Z3Adviser:
     def decide(self, system: System, effort: int = len(SCHEDULE)) -> Answer:
         return self._check(Query(system, self.context, compact=True), system.items, effort)
 
-    def minimal(self, system: System) -> Answer:
+    def minimal(self, system: System, effort: int = len(SCHEDULE)) -> Answer:
         """If there is no model: a core from which no part could quickly be dropped."""
         query = Query(system, self.context, compact=True)
-        answer = self._check(query, system.items, len(SCHEDULE))
+        answer = self._check(query, system.items, effort)
         core = list(answer.core)
         for item in sorted(core, key=lambda item: -sum(len(row.poly.terms) for row in rows_in([item]))):
             if item in core and len(core) > 1:

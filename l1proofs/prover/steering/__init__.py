@@ -1,0 +1,1 @@
+"""The second search: a wide pool of instances, from which counter-models pick what a proof needs."""
