@@ -10,7 +10,7 @@ from l1proofs.falsify.search.trials import run_trials
 from l1proofs.falsify.search.witness import recheck
 from l1proofs.language.operands import worded
 from l1proofs.language.typed import folds
-from l1proofs.prover.proofs import assume, find_contradiction, find_proof
+from l1proofs.prover.proofs import Attempt, assume, find_contradiction, find_proof
 from l1proofs.trusted.errors import StatementError, Unsupported
 from l1proofs.trusted.kernel.theorems import Theorem
 from l1proofs.trusted.printing.terms import as_text
@@ -18,8 +18,8 @@ from l1proofs.trusted.terms.term import FALSE, TRUE
 from l1proofs.trusted.terms.traversal import averages, find
 from l1proofs.trusted.theories.chance import Statistic
 
-PROOF_SECONDS = 20.0
-CONTRADICTION_SECONDS = 5.0
+PROOF_SECONDS = 9.0
+CONTRADICTION_SECONDS = 2.0
 CROSS_CHECK_SECONDS = 1.0
 
 
@@ -41,6 +41,7 @@ class _Examination:
         self.job, self.judgement, self.found = job, job.judgement, Findings()
         self.is_trusted = job.is_cited or job.is_assumed
         self.unresolved, self.reasons, self.may_be_undefined = 0, list[str](), False
+        self.failed: Attempt | None = None
 
     def run(self) -> Findings:
         found, job = self.found, self.job
@@ -102,10 +103,12 @@ class _Examination:
     def _prove(self) -> Theorem | None:
         found = self.found
         seconds = CROSS_CHECK_SECONDS if found.counterexample else PROOF_SECONDS
-        attempt = find_proof(self.judgement, self.job.sources.facts, seconds=seconds)
+        attempt = find_proof(
+            self.judgement, self.job.sources.facts, seconds=seconds, steer=not found.counterexample
+        )
         found.used, found.tried, self.may_be_undefined = attempt.used, attempt.tried, attempt.may_be_undefined
         if attempt.theorem is None:
-            found.not_excluded = {} if found.counterexample else attempt.counter_model or {}
+            self.failed = attempt
             self.reasons.insert(0, attempt.reason)
         elif attempt.theorem.judgement != self.judgement:
             raise InternalError("the certificate proves another statement than the claim's")
@@ -113,6 +116,10 @@ class _Examination:
 
     def _without_proof(self) -> None:
         found = self.found
+        if self.failed is not None:
+            found.not_excluded = self.failed.counter_model or {}
+            if self.job.sources.facts != []:  # an empty `using` asks for no proof
+                self.reasons.insert(1, self.failed.missing)
         if self.unresolved:
             self.reasons.append(
                 f"{self.unresolved} trials seem to break it, but could not be rechecked exactly"

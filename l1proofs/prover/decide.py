@@ -85,7 +85,9 @@ def _decide(statement: Typed, use_z3: bool, budget: Budget) -> Verdict:
     if judgement.given:
         with suppress(OutOfTime):
             absurd = Judgement(FALSE, judgement.given)
-            if theorem := find_proof(absurd, None, seconds=budget.remaining(), use_z3=use_z3).theorem:
+            if theorem := find_proof(
+                absurd, None, seconds=budget.remaining(), use_z3=use_z3, steer=attempt.is_steered
+            ).theorem:
                 return _established(statement, "vacuous", theorem, "the hypotheses contradict each other")
     if attempt.theorem is not None:
         return _established(statement, "proved", attempt.theorem)

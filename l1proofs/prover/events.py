@@ -86,7 +86,7 @@ def event_choices(
     subsets = [c for size in range(len(bounded), 0, -1) for c in combinations(bounded[:6], size)]
     for subset in subsets[:MAX_SUBSETS]:
         yield [*stated, *subset], []
-    for noise, source in _noise_bounds(judgement, names, cited, prove):
+    for noise, source in noise_bounds(judgement, names, cited, prove):
         chance = next(c for c in find(Probability, source.statement()) if noise in _chances(c))
         yield [*stated, chance.event], [source]
     yield stated, []
@@ -108,7 +108,7 @@ def _cited_events(cited: Sequence[Source], stated: Sequence[Term]) -> list[Term]
     return [event for event in events.values() if event not in stated]
 
 
-def _noise_bounds(
+def noise_bounds(
     judgement: Judgement, names: Collection[str] | None, cited: Sequence[Source], prove: Prover
 ) -> Iterator[tuple[Term, Source]]:
     if names is not None and {"union_bound", "subgaussian_maximum"}.isdisjoint(names):

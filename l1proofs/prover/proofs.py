@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import sympy as sp
 
+from l1proofs.language.statements import conjuncts
 from l1proofs.prover import calculus
 from l1proofs.prover.arithmetic.refuter import Refuter
 from l1proofs.prover.budget import Budget, OutOfTime
@@ -18,6 +20,10 @@ from l1proofs.prover.facts.sources import AxiomUse, Lemma, Source, in_users_nota
 from l1proofs.prover.means.lemmas import by_means, states_a_mean
 from l1proofs.prover.obligations import Obligation
 from l1proofs.prover.records import Solution, theorem_from
+from l1proofs.prover.scalars import has_only_symbols
+from l1proofs.prover.steering.missing import what_is_missing
+from l1proofs.prover.steering.search import Steering
+from l1proofs.prover.steering.stages import as_a_probability, noise_levels, parts_in_turn
 from l1proofs.trusted.errors import StatementError, Unsupported
 from l1proofs.trusted.kernel.encoding import Encoder
 from l1proofs.trusted.kernel.judgements import Judgement
@@ -29,6 +35,8 @@ from l1proofs.trusted.theories.table import AXIOMS
 
 Using = Sequence[str | AxiomUse | Lemma] | None
 TAIL_FACTS = {"union_bound", "markov", "gaussian_integral", "gaussian_mirror", "gaussian_shift"}
+RULES_SECONDS, RULES_SHARE = 2.0, 0.7
+"""How long the rules' instances are tried first: over a model with no `using`, and otherwise."""
 
 
 @dataclass(frozen=True)
@@ -39,25 +47,60 @@ class Attempt:
     used: tuple[tuple[str, Term], ...] = ()
     obligation: Obligation | None = field(default=None, repr=False, compare=False)
     may_be_undefined: bool = False
+    is_steered: bool = False
+    """Whether the proof needed the wider search."""
 
     @cached_property
     def counter_model(self) -> dict[Term, sp.Expr] | None:
         """Values of the norms and other terms that meet the hypotheses and all tried facts, and break the goal."""
         return counter_model(self.obligation) if self.obligation and self.obligation.status == "sat" else None
 
+    @cached_property
+    def missing(self) -> str:
+        """What would close the proof, in words, if a short search finds it."""
+        return what_is_missing(self.obligation) if self.obligation else ""
 
-def find_proof(judgement: Judgement, using: Using, *, seconds: float = 20.0, use_z3: bool = True) -> Attempt:
-    """`using` holds names of facts, instances of axioms and lemmas; None stands for all standard facts."""
+
+def find_proof(
+    judgement: Judgement, using: Using, *, seconds: float = 20.0, use_z3: bool = True, steer: bool = True
+) -> Attempt:
+    """`using` holds names of facts, instances of axioms and lemmas; None stands for all standard facts.
+
+    The rules' instances are tried first. If they fail, or take long, counter-models steer a wider search.
+    """
     names, cited = names_and_sources(using)
-    search = _ProofSearch(judgement, names, cited, Refuter(Budget(seconds)), use_z3)
-    try:
-        with in_users_notation():
-            require_distinct_names(judgement, cited)
-            return search.run()
-    except OutOfTime:
-        return search.failure(f"the search ran out of its {seconds:g} s")
-    except Unsupported as error:
-        return search.failure(str(error))
+    budget = Budget(seconds)
+
+    def attempt(kind: type[_ProofSearch], limit: float) -> tuple[Attempt, bool]:
+        """With whether it ran out of time."""
+        search = kind(judgement, names, cited, Refuter(Budget(limit)), use_z3)
+        try:
+            with in_users_notation():
+                require_distinct_names(judgement, cited)
+                return search.run(), False
+        except OutOfTime:
+            return search.failure(f"the search ran out of its {seconds:g} s"), True
+        except Unsupported as error:
+            return search.failure(str(error)), False
+
+    if not steer or names == []:
+        return attempt(_ProofSearch, seconds)[0]
+    is_scalar = has_only_symbols(*judgement.terms)
+    is_wide = names is None and not is_scalar and not averages(*judgement.terms)
+    share = min(seconds / 2, RULES_SECONDS) if is_wide else seconds * RULES_SHARE
+    first, was_cut = attempt(_ProofSearch, share)
+    if first.theorem is not None and (is_scalar or "z3" not in first.theorem.assumptions):
+        return first
+    with suppress(OutOfTime):
+        second, _ = attempt(_SteeredSearch, budget.remaining())
+        if second.theorem is not None:
+            return replace(second, is_steered=True)
+        is_settled = second.obligation is not None and second.obligation.status == "sat"
+        if first.theorem is None and is_settled and not first.may_be_undefined:
+            return second
+        if was_cut and budget.remaining() > share:
+            return attempt(_ProofSearch, budget.remaining())[0]
+    return first
 
 
 def find_contradiction(judgement: Judgement, using: Using, *, seconds: float = 5.0) -> Theorem | None:
@@ -98,7 +141,7 @@ def _known_name(name: str) -> str:
 
 
 def _lemma(judgement: Judgement, cited: Sequence[Source]) -> Theorem | None:
-    return find_proof(judgement, cited, use_z3=False).theorem
+    return find_proof(judgement, cited, use_z3=False, steer=False).theorem
 
 
 class _ProofSearch:
@@ -130,7 +173,7 @@ class _ProofSearch:
             solutions: dict[Obligation, Solution] = {}
             for obligation in reversed(obligations):  # the sum of the chances is the quicker part
                 self.obligations.append(obligation)
-                if solution := obligation.solve(self.refuter):
+                if solution := self._solved(obligation):
                     solutions[obligation] = solution
                 elif obligation.status != "unsat":
                     if self.failed is None or (
@@ -157,6 +200,9 @@ class _ProofSearch:
         if not is_outermost:
             return Attempt(None)
         return self.failure("z3 finds that it follows, but no certificate was found" if decided else "")
+
+    def _solved(self, obligation: Obligation) -> Solution | None:
+        return obligation.solve(self.refuter)
 
     def _with_lemmas(self) -> Iterator[Attempt]:
         """Further tries, each after proving some lemmas."""
@@ -201,7 +247,7 @@ class _ProofSearch:
             ):
                 reason = "could not show that the chances of the excluded events add up to the allowance"
             elif obligation.status == "sat":
-                reason = "it does not follow from the hypotheses and the facts tried"
+                reason = _not_implied(obligation)
         return Attempt(
             None,
             reason or "no proof was found within the search's limits",
@@ -211,7 +257,7 @@ class _ProofSearch:
 
     def _tried(self) -> tuple[str, ...]:
         sources = [*self.cited, *(source for obligation in self.obligations for source in obligation.tried)]
-        return tuple(dict.fromkeys([*(self.names or []), *(source.name for source in sources)]))
+        return tuple(dict.fromkeys(source.name for source in sources))
 
     def _obligations(self, events: Sequence[Term], extra: list[Source]) -> list[Obligation]:
         budget = self.refuter.budget
@@ -226,6 +272,69 @@ class _ProofSearch:
             if not (isinstance(s, Lemma) and s.theorem.judgement.probability is not None)
         ]
         return [Obligation(main, self.names, pointwise, budget), Obligation(chances, names, counted, budget)]
+
+
+class _SteeredSearch(_ProofSearch):
+    """Goes through intermediate lemmas, and takes each one's facts from the pool."""
+
+    def run(self, is_outermost: bool = True) -> Attempt:
+        self.use_z3, self.used = False, dict[tuple[str, Term], None]()
+        judgement = self.judgement
+        if chance := as_a_probability(judgement):
+            theorem = self._step(chance, self.cited)
+            if theorem and (done := self._from([Lemma("tail bound", theorem)])).theorem:
+                return done
+        if judgement.probability is not None:
+            for level in noise_levels(judgement, self.names, _lemma, self._step, self._by_rules):
+                self.cited = [*self.cited, level]
+        attempt = super().run(is_outermost=False)
+        return self._naming(attempt) if attempt.theorem else self.failure("") if is_outermost else attempt
+
+    def _solved(self, obligation: Obligation) -> Solution | None:
+        if averages(obligation.judgement.goal) and (solution := obligation.solve(self.refuter)):
+            return solution
+        own = Obligation(obligation.judgement, obligation.names, obligation.cited, obligation.budget)
+        if len(list(conjuncts(own.judgement.goal))) > 1:
+            parts = parts_in_turn(own.judgement, own.cited, self._step)
+            own = Obligation(own.judgement, [], parts or [], own.budget)
+            solution = own.solve(self.refuter) if parts else None
+        else:
+            solution = Steering(own, self.refuter).solve()
+        obligation.tried, obligation.status = own.tried, own.status
+        for source in own.tried if solution is None else solution.sources:
+            obligation.formulas_of(source)
+        return solution
+
+    def _step(self, judgement: Judgement, cited: Sequence[Source]) -> Theorem | None:
+        search = _SteeredSearch(judgement, self.names, list(cited), self.refuter, use_z3=False)
+        attempt = search.run(is_outermost=False)
+        self.used |= dict.fromkeys(attempt.used)
+        self.obligations += search.obligations
+        self.failed = search.failed or self.failed
+        return attempt.theorem
+
+    def _by_rules(self, judgement: Judgement, cited: Sequence[Source]) -> Theorem | None:
+        return _ProofSearch(judgement, [], list(cited), self.refuter, False).run(is_outermost=False).theorem
+
+    def _from(self, lemmas: list[Source]) -> Attempt:
+        return self._naming(
+            _ProofSearch(self.judgement, [], lemmas, self.refuter, False).run(is_outermost=False)
+        )
+
+    def _naming(self, attempt: Attempt) -> Attempt:
+        """With the facts that its lemmas used."""
+        return replace(attempt, used=tuple(self.used | dict.fromkeys(attempt.used)), tried=self._tried())
+
+
+def _not_implied(obligation: Obligation) -> str:
+    count, tried = len(obligation.tried), {source.name for source in obligation.tried}
+    if not count:
+        return "it does not follow from the hypotheses by arithmetic alone, and no fact was tried"
+    unused = [name for name in obligation.names or () if name not in tried]
+    return (
+        f"it does not follow from the {count} instance{'s' * (count > 1)} of facts that the search tried,"
+        " though it may from others" + (f"; it found no place for {', '.join(unused)}" if unused else "")
+    )
 
 
 def _is_pointwise(source: Source) -> bool:

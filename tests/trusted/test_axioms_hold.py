@@ -31,6 +31,7 @@ from l1proofs.trusted.theories import convex, design, lasso, means, norm_cones, 
 from l1proofs.trusted.theories.chance import Expectation, Integrable, Limit, Noise, Probability, Statistic
 from l1proofs.trusted.theories.margins import Conjugate, MarginSymbol, MarginValue, Maximiser, PowerMargin
 from l1proofs.trusted.theories.matrices import Contracts, Design
+from l1proofs.trusted.theories.peaks import Peak
 from l1proofs.trusted.theories.scalars import AbsolutePower, Level
 from l1proofs.trusted.theories.sparsity import NonZeroCount, SmallestEntry, Support
 from l1proofs.trusted.theories.table import AXIOMS, OPERATORS, THEORIES
@@ -232,6 +233,9 @@ FORMS = {
     "projection": [lambda g: [selections.Projected(X, g.subset(), g.predictions()), g.coefficients()]],
     "entry_powers": [lambda g: [selections.EntryPowers(g.plain(), g.pick((x, -ONE, ONE / 2))), y]],
     "column_norm": [lambda g: [normalised, unit], lambda g: [bounded, unit]],
+    "peak": [lambda g: [Peak(g.coefficients())]],
+    "peak_column": [lambda g, of=of: [of, Peak(g.coefficients())] for of in (normalised, bounded)],
+    "longest_column": [lambda g: [X, unit], lambda g: [X, Peak(g.coefficients())]],
     "compatibility": [lambda g: g.on_cone(design.Compatibility)],
     "restricted_eigenvalue": [lambda g, op=op: g.on_cone(op) for op in design.RESTRICTED],
     "uniform_eigenvalue": [
@@ -405,6 +409,8 @@ def test_a_form_holds_and_its_wrong_twin_is_caught(name, index):
         ("subgaussian_maximum", (normalised, Noise("e", n, c, "skewed"), x), "sub-Gaussian"),
         ("subgaussian_maximum", (X, gaussian, x), "norm at most"),
         ("column_norm", (X, unit), "norm at most"),
+        ("peak_column", (X, Peak(u)), "norm at most"),
+        ("peak_column", (normalised, u), "takes"),
         ("triangle", (Norm1(u), Norm2(v)), "takes"),
         *(("exp_taylor", (x, order), "odd number") for order in (literal(2), -ONE, literal(101), ONE / 2, y)),
         ("optimality", (Support("V", v),), "takes"),

@@ -155,7 +155,9 @@ class Refuter:
         for monomial in (monomial for row in system.rows for monomial in row.poly.terms):
             weight.update({atom: e * sum(e for _, e in monomial) ** 2 for atom, e in monomial})
         likely = system.signs.strict.union(self._roots.values())
-        signed = sorted(system.signs.rows.keys() & weight, key=lambda atom: (atom not in likely, -weight[atom], atom))
+        signed = sorted(
+            system.signs.rows.keys() & weight, key=lambda atom: (atom not in likely, -weight[atom], atom)
+        )
         scaled = list(scalings((row.poly for row in system.rows), signed))
         if len(system.atoms) - len(scaled) <= MAX_UNSCALED:
             if weak := [atom for atom in scaled if atom not in system.signs.strict]:

@@ -39,7 +39,9 @@ class Models:
         """For z3, with the point's values put in."""
         if isinstance(formula, Literal):
             return self._literal(formula, point)
-        unit, absorbing, name = ("true", "false", "and") if isinstance(formula, All) else ("false", "true", "or")
+        unit, absorbing, name = (
+            ("true", "false", "and") if isinstance(formula, All) else ("false", "true", "or")
+        )
         parts = [text for part in formula.parts if (text := self.text(part, point)) != unit]
         return absorbing if absorbing in parts else f"({name} {' '.join(parts)})" if parts else unit
 
@@ -74,7 +76,9 @@ class Models:
     def _without_squares(self, terms: Mapping[Monomial, Fraction]) -> str:
         """From y² ≤ 4x² to about y ≤ 2x, which z3's linear reasoning would not find."""
         (large, up), (small, down) = sorted(terms.items(), key=lambda term: -term[1])
-        if not -1e50 < down / up < -1e-50 or any(e != 2 or self.signs[a] == REAL for a, e in (*large, *small)):
+        if not -1e50 < down / up < -1e-50 or any(
+            e != 2 or self.signs[a] == REAL for a, e in (*large, *small)
+        ):
             return ""
         ratio = Fraction(f"{math.sqrt(-up / down) * (1 + 1e-4):.6g}")
         above, below = (" ".join(f"x{atom}" for atom, _ in side) for side in (large, small))
@@ -107,15 +111,13 @@ class Models:
             for procedure, limit in MODEL_SCHEDULE[: 2 if strictly or quickly else None]:
                 solver = self.adviser.solver(procedure, limit)
                 self.adviser.add(solver, parsed)
-                if (status := str(solver.check())) == "sat":
+                if (status := str(self.adviser.run(solver))) == "sat":
                     return status, point | self._values(solver.model(), free)
                 if status == "unsat":
                     break
         return status, {}
 
-    def conflict(
-        self, point: Point, formulas: Sequence[Formula], nonlinear: bool = False
-    ) -> tuple[str, list[Formula]]:
+    def conflict(self, point: Point, formulas: Sequence[Formula]) -> tuple[str, list[Formula]]:
         """unsat with some formulas that no values of their other atoms can meet at the point; sat; or unknown."""
         texts = {formula: text for formula in formulas if (text := self.text(formula, point)) != "true"}
         if broken := [formula for formula, text in texts.items() if text == "false"]:
@@ -127,11 +129,13 @@ class Models:
 
         def check(among: Iterable[Any], limit: int) -> tuple[str, list[Any]]:
             solver = self.adviser.solver("smt", limit)
-            solver.set("arith.nl.nra", nonlinear)
+            solver.set("arith.nl.nra", False)
             self.adviser.add(solver, [signs])
             for mark in among:
-                z3.Z3_solver_assert_and_track(context.ref(), solver.solver, tracked[mark].as_ast(), mark.as_ast())
-            status = str(solver.check())
+                z3.Z3_solver_assert_and_track(
+                    context.ref(), solver.solver, tracked[mark].as_ast(), mark.as_ast()
+                )
+            status = str(self.adviser.run(solver))
             needed = {mark.get_id() for mark in solver.unsat_core()} if status == "unsat" else set()
             return status, [mark for mark in among if mark.get_id() in needed]
 

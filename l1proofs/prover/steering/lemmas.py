@@ -13,8 +13,10 @@ from l1proofs.prover.obligations import Obligation
 from l1proofs.prover.records import theorem_from
 from l1proofs.trusted.kernel.judgements import Judgement, specialised
 from l1proofs.trusted.kernel.theorems import Theorem
+from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms.symbols import symbol
 from l1proofs.trusted.terms.term import And, Eq, Exp, Log, Term
+from l1proofs.trusted.terms.traversal import find, substitute
 from l1proofs.trusted.theories import design
 from l1proofs.trusted.theories.design import Coherence, Extremal, gram
 from l1proofs.trusted.theories.lasso import pull
@@ -39,19 +41,32 @@ class General:
     def statement(self) -> Term:
         return specialised(self.judgement.as_fact(), self.replacements)
 
+    def conclusion(self) -> Term:
+        return substitute(self.judgement.goal, self.replacements)
+
+    def instances(self) -> list[AxiomUse]:
+        """The facts of its proof, at the terms."""
+        supports = find(Support, *(argument for fact in self.facts for argument in fact.arguments))
+        at = {**self.replacements, **{S: support_of(substitute(S.v, self.replacements)) for S in supports}}
+        return [AxiomUse(f.name, tuple(substitute(a, at) for a in f.arguments)) for f in self.facts]
+
     def proved(self) -> Lemma | None:
         theorem = _theorem(self.judgement, self.facts)
-        return theorem and Lemma(self.name, theorem, self.replacements)
+        return Lemma(self.name, theorem, self.replacements) if theorem else None
 
 
 @cache
 def _theorem(judgement: Judgement, facts: tuple[AxiomUse, ...]) -> Theorem | None:
     budget = Budget(SECONDS)
     solution = Obligation(judgement, [], facts, budget).solve(Refuter(budget))
-    return solution and theorem_from(judgement, [], [solution])
+    return theorem_from(judgement, [], [solution]) if solution else None
 
 
-def _use(name: str, *arguments: Term) -> AxiomUse:
+def support_of(vector: Term) -> Term:
+    return Support(f"the support of {as_text(vector)}", vector)
+
+
+def use(name: str, *arguments: Term) -> AxiomUse:
     return AxiomUse(name, arguments)
 
 
@@ -71,54 +86,60 @@ def _set(like: Term) -> Term:
 
 def log_of_product(first: Term, second: Term) -> General:
     whole, parts = Log(a * b), Log(a) + Log(b)
-    facts = [_use("exp_log", x) for x in (a, b, a * b)]
-    facts += [_use("exp_sum", Log(a), Log(b)), _use("exp_tangent", whole, parts), _use("exp_tangent", parts, whole)]
+    facts = [use("exp_log", x) for x in (a, b, a * b)]
+    facts += [
+        use("exp_sum", Log(a), Log(b)),
+        use("exp_tangent", whole, parts),
+        use("exp_tangent", parts, whole),
+    ]
     return _lemma("log of a product", Eq(whole, parts), facts, {a: first, b: second})
 
 
 def log_below_tangent(point: Term, touching: Term) -> General:
-    facts = [_use("exp_log", a), _use("exp_log", b), _use("exp_tangent", Log(a), Log(b))]
+    facts = [use("exp_log", a), use("exp_log", b), use("exp_tangent", Log(a), Log(b))]
     return _lemma("log is concave", b * (Log(a) - Log(b)) <= a - b, facts, {a: point, b: touching})
 
 
 def log_of_exp(exponent: Term) -> General:
     back = Log(Exp(c))
-    facts = [_use("exp_log", Exp(c)), _use("exp_tangent", back, c), _use("exp_tangent", c, back)]
+    facts = [use("exp_log", Exp(c)), use("exp_tangent", back, c), use("exp_tangent", c, back)]
     return _lemma("log undoes exp", Eq(back, c), facts, {c: exponent})
 
 
 def count_of_combination(x: Term, first: Term, y: Term, second: Term) -> General:
     u, v = _vector(first, "u"), _vector(second)
-    U, V, both = Support("any U", u), Support("any V", v), c * u + d * v
-    facts = [_use("support", U), _use("support", V), _use("count", both, U)]
-    facts += [_use("count", d * v, U), _use("count", d * v, V), _use("count", d * v, ~V)]
+    U, V, both = support_of(u), support_of(v), c * u + d * v
+    facts = [use("support", U), use("support", V), use("count", both, U)]
+    facts += [use("count", d * v, U), use("count", d * v, V), use("count", d * v, ~V)]
     goal = NonZeroCount(both) <= NonZeroCount(u) + NonZeroCount(v)
     return _lemma("counts are subadditive", goal, facts, {c: x, u: first, d: y, v: second})
 
 
 def sparse_norms(vector: Term) -> General:
     v = _vector(vector)
-    V, count = Support("any V", v), NonZeroCount(v)
+    V, count = support_of(v), NonZeroCount(v)
     goal = And(Norm1(v) ** 2 <= count * Norm2(v) ** 2, Norm2(v) ** 2 <= count * NormInf(v) ** 2)
-    return _lemma("norms of a sparse vector", goal, [_use("support", V), _use("norm_comparison", v, V)], {v: vector})
+    return _lemma(
+        "norms of a sparse vector", goal, [use("support", V), use("norm_comparison", v, V)], {v: vector}
+    )
 
 
 def part_by_whole(vector: Term, indices: Term) -> General:
     v, S = _vector(vector), _set(indices)
     goal = And(Norm2(v[S]) <= Norm2(v), Norm1(v[S]) ** 2 <= Size(S) * Norm2(v) ** 2)
-    facts = [_use("norm_comparison", v, S), _use("norm_comparison", v, ~S)]
+    facts = [use("norm_comparison", v, S), use("norm_comparison", v, ~S)]
     return _lemma("Cauchy–Schwarz on a set", goal, facts, {v: vector, S: indices})
 
 
 def _at_peak(X: Term, vector: Term) -> list[AxiomUse]:
     e = Peak(X.T @ vector)
-    return [_use("peak", e), _use("peak_column", X, e), _use("cauchy_schwarz", X @ e, vector)]
+    return [use("peak", e), use("peak_column", X, e), use("cauchy_schwarz", X @ e, vector)]
 
 
 def image_by_l1(X: Term, vector: Term) -> General:
     """For columns of norm at most √n."""
     v = _vector(vector)
-    facts = [*_at_peak(X, X @ v), _use("holder", X.T @ (X @ v), v)]
+    facts = [*_at_peak(X, X @ v), use("holder", X.T @ (X @ v), v)]
     return _lemma("columns bound the image", Norm2(X @ v) ** 2 <= X.n * Norm1(v) ** 2, facts, {v: vector})
 
 
@@ -128,16 +149,18 @@ def adjoint_by_eigenvalue(X: Term, vector: Term, indices: Term | None) -> Genera
     if indices is not None:
         S = _set(indices)
         z, largest, at = z[S], design.LargestBlockEigenvalue(X, S), at | {S: indices}
-    facts = [_use("eigenvalue", largest, z), _use("cauchy_schwarz", w, X @ z)]
-    return _lemma("the largest eigenvalue bounds Xᵀ", Norm2(z) ** 2 <= X.n * largest * Norm2(w) ** 2, facts, at)
+    facts = [use("eigenvalue", largest, z), use("cauchy_schwarz", w, X @ z)]
+    return _lemma(
+        "the largest eigenvalue bounds Xᵀ", Norm2(z) ** 2 <= X.n * largest * Norm2(w) ** 2, facts, at
+    )
 
 
 def active_columns(solution: Term, offset: Term) -> General:
     """On the support the correlations have size λ, so each differs from a small offset."""
-    w, g, tau, active = _vector(offset, "w"), pull(solution), Signs(solution), Support("any V", solution)
-    facts = [_use("optimality", active), _use("support", active), _use("sign_vector", solution)]
-    facts += [_use("cauchy_schwarz", tau, g[active] - solution.lam * tau), _use("holder", g, tau[~active])]
-    facts += [_use("holder", w, tau), _use("cauchy_schwarz", tau, g - w)]
+    w, g, tau, active = _vector(offset, "w"), pull(solution), Signs(solution), support_of(solution)
+    facts = [use("optimality", active), use("support", active), use("sign_vector", solution)]
+    facts += [use("cauchy_schwarz", tau, g[active] - solution.lam * tau), use("holder", g, tau[~active])]
+    facts += [use("holder", w, tau), use("cauchy_schwarz", tau, g - w)]
     goal = NonZeroCount(solution) * (solution.lam - NormInf(w)) ** 2 <= Norm2(g - w) ** 2
     return _lemma("active columns are correlated", goal, facts, {w: offset}, [NormInf(w) <= solution.lam])
 
@@ -148,14 +171,25 @@ def ordered_constants(X: Term, indices: Term, width: Term) -> list[General]:
     phi, kappa, full = (op(X, S, L) for op in (design.Compatibility, *design.RESTRICTED))
     least, block = design.LeastEigenvalue(X), design.LeastBlockEigenvalue(X, S)
     steps = [
-        (least <= full**2, full, [_use("eigenvalue", least, Extremal(full))]),
-        (full <= kappa, kappa, [_use("restricted_eigenvalue", full, Extremal(kappa)), _use("full_norm_comparison", Extremal(kappa)[~S])]),
-        (kappa <= phi, phi, [_use("restricted_eigenvalue", kappa, Extremal(phi)), _use("norm_comparison", Extremal(phi), S)]),
-        (kappa**2 <= block, block, [_use("restricted_eigenvalue", kappa, Extremal(block)[S])]),
+        (least <= full**2, full, [use("eigenvalue", least, Extremal(full))]),
+        (
+            full <= kappa,
+            kappa,
+            [
+                use("restricted_eigenvalue", full, Extremal(kappa)),
+                use("full_norm_comparison", Extremal(kappa)[~S]),
+            ],
+        ),
+        (
+            kappa <= phi,
+            phi,
+            [use("restricted_eigenvalue", kappa, Extremal(phi)), use("norm_comparison", Extremal(phi), S)],
+        ),
+        (kappa**2 <= block, block, [use("restricted_eigenvalue", kappa, Extremal(block)[S])]),
     ]
     at = {S: indices, L: width}
     return [
-        _lemma("design constants are ordered", goal, [_use("attained", larger), *facts], at, [Size(S) >= 1])
+        _lemma("design constants are ordered", goal, [use("attained", larger), *facts], at, [Size(S) >= 1])
         for goal, larger, facts in steps
     ]
 
@@ -165,8 +199,8 @@ def coherence_bounds_kappa(X: Term, indices: Term, width: Term) -> General:
     S, mu = _set(indices), Coherence(X)
     kappa = design.RestrictedEigenvalue(X, S, L)
     v = Extremal(kappa)
-    facts = [_use("attained", kappa), _use("coherence", mu, v[S], S), _use("norm_comparison", v, S)]
-    facts += [_use("holder", gram(X, v[S]) - v[S], v[S]), _use("holder", gram(X, v[S])[~S], v[~S])]
-    facts.append(_use("full_norm_comparison", X @ v[~S]))
+    facts = [use("attained", kappa), use("coherence", mu, v[S], S), use("norm_comparison", v, S)]
+    facts += [use("holder", gram(X, v[S]) - v[S], v[S]), use("holder", gram(X, v[S])[~S], v[~S])]
+    facts.append(use("full_norm_comparison", X @ v[~S]))
     goal = 1 - (1 + 2 * L) * Size(S) * mu <= kappa**2
     return _lemma("coherence bounds the restricted eigenvalue", goal, facts, {S: indices, L: width})

@@ -13,15 +13,25 @@ from l1proofs.prover.facts.exponentials import MAX_COMPARED, exponents
 from l1proofs.prover.facts.scope import Scope
 from l1proofs.prover.facts.sources import AxiomUse
 from l1proofs.prover.steering import lemmas
-from l1proofs.prover.steering.lemmas import General
+from l1proofs.prover.steering.lemmas import General, support_of, use
 from l1proofs.prover.steering.vectors import Vectors, combinations_among, whole
-from l1proofs.trusted.terms.term import ONE, Correlations, Exp, Image, Log, Masked, Mul, Number, Pow, Term, literal
+from l1proofs.trusted.terms.term import (
+    ONE,
+    Correlations,
+    Exp,
+    Log,
+    Masked,
+    Mul,
+    Number,
+    Pow,
+    Term,
+    literal,
+)
 from l1proofs.trusted.theories import design
 from l1proofs.trusted.theories.design import Coherence, gram
-from l1proofs.trusted.theories.lasso import pull
 from l1proofs.trusted.theories.matrices import FREE, NORMALISED, ColumnNorms, columns_of
 from l1proofs.trusted.theories.peaks import Peak
-from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, Support
+from l1proofs.trusted.theories.sparsity import NonZeroCount, Support
 from l1proofs.trusted.theories.vectors import Coordinate, Norm1, Norm2, NormInf, Ones, UnitVector
 
 Candidate = AxiomUse | General
@@ -29,29 +39,27 @@ Candidates = Iterator[Candidate]
 MAX_POWER, MAX_SUMMED = 16, 4
 
 
-def _use(name: str, *arguments: Term) -> AxiomUse:
-    return AxiomUse(name, arguments)
-
-
 def optimality(vectors: Vectors) -> Candidates:
     """Each solution against each point, against their parts, and against its own multiples."""
     for b in vectors.solutions:
         others = [other for other in vectors.points() if other is not b and other.length is b.length]
-        looked_at = {whole(v) for v in vectors.stated if v.op is Masked} | {v for pair in vectors.products for v in pair}
+        looked_at = {whole(v) for v in vectors.stated if v.op is Masked} | {
+            v for pair in vectors.products for v in pair
+        }
         parts = [part for point in (b, *others) if point in looked_at for part in vectors.parts(point)]
-        yield from (_use("first_order", b, other) for other in (*others, 0 * b, 2 * b, *parts))
-        yield _use("optimality", Support(f"the support of {b.name}", b))
+        yield from (use("first_order", b, other) for other in (*others, 0 * b, 2 * b, *parts))
+        yield use("optimality", support_of(b))
 
 
 def products(vectors: Vectors) -> Candidates:
     for u, v in vectors.products:
-        yield from (_use("cauchy_schwarz", u, v), _use("holder", u, v), _use("holder", v, u))
+        yield from (use("cauchy_schwarz", u, v), use("holder", u, v), use("holder", v, u))
     for u, v in product(vectors.maxima, vectors.measured):
         if u.length is v.length and (v in vectors.errors or whole(v).op is not Correlations):
-            yield _use("holder", u, v[u.S] if u.op is Masked else v)
+            yield use("holder", u, v[u.S] if u.op is Masked else v)
     for u, v in combinations(vectors.euclidean, 2):
         if u.length is v.length:
-            yield _use("cauchy_schwarz", u, v)
+            yield use("cauchy_schwarz", u, v)
 
 
 def _with_parts(vectors: Vectors, wholes: list[Term]) -> list[Term]:
@@ -67,26 +75,26 @@ def _coefficients(vectors: Vectors) -> list[Term]:
 
 def comparisons(vectors: Vectors) -> Candidates:
     for v in vectors.scope.distinct([*_coefficients(vectors), *map(whole, vectors.stated)]):
-        yield _use("full_norm_comparison", v)
+        yield use("full_norm_comparison", v)
         for S in vectors.sets(v):
-            yield from (_use("split", v, S), lemmas.part_by_whole(v, S), lemmas.part_by_whole(v, ~S))
-            yield from (_use("norm_comparison", v, S), _use("norm_comparison", v, ~S))
+            yield from (use("split", v, S), lemmas.part_by_whole(v, S), lemmas.part_by_whole(v, ~S))
+            yield from (use("norm_comparison", v, S), use("norm_comparison", v, ~S))
             if S.op is Coordinate:
-                yield _use("one_entry", v, UnitVector(S))
+                yield use("one_entry", v, UnitVector(S))
     for v in _coefficients(vectors):
-        yield from (_use("holder", part, part) for part in (v, *vectors.parts(v)))
+        yield from (use("holder", part, part) for part in (v, *vectors.parts(v)))
 
 
 def triangles(vectors: Vectors) -> Candidates:
     scope, coefficients = vectors.scope, _coefficients(vectors)
-    inside = [v for v in map(whole, vectors.stated)]
+    inside = map(whole, vectors.stated)
     for norm, among in (
         (Norm1, _with_parts(vectors, coefficients)),
         (NormInf, _with_parts(vectors, [*vectors.maxima, *coefficients]) if scope.stated(NormInf) else []),
         (Norm2, scope.distinct([*vectors.euclidean, *coefficients, *inside]) if scope.stated(Norm2) else []),
     ):
         for x, u, y, v in combinations_among(scope, among):
-            yield _use("triangle", norm(x * u), norm(y * v))
+            yield use("triangle", norm(x * u), norm(y * v))
 
 
 def columns(vectors: Vectors) -> Candidates:
@@ -96,13 +104,15 @@ def columns(vectors: Vectors) -> Candidates:
         for u in vectors.maxima:
             if u.op is Correlations and u.X is X:
                 e = Peak(u)
-                yield from (_use("peak", e), _use("cauchy_schwarz", X @ e, u.v))
+                yield from (use("peak", e), use("cauchy_schwarz", X @ e, u.v))
                 if columns_of(X) != FREE:
-                    yield _use("peak_column", X, e)
+                    yield use("peak_column", X, e)
                 if X in has_longest:
-                    yield _use("longest_column", X, e)
+                    yield use("longest_column", X, e)
         if X in has_longest:
-            yield from (_use("longest_column", X, e) for e in vectors.scope.stated(UnitVector) if e.length is X.p)
+            yield from (
+                use("longest_column", X, e) for e in vectors.scope.stated(UnitVector) if e.length is X.p
+            )
         if columns_of(X) != FREE:
             yield from (lemmas.image_by_l1(X, v) for v in vectors.errors if v.length is X.p)
 
@@ -112,7 +122,9 @@ def constants(vectors: Vectors) -> Candidates:
     stated = scope.stated(*design.CONSTANTS)
     for X in dict.fromkeys(constant.X for constant in stated):
         own = [constant for constant in stated if constant.X is X]
-        directions = [v for v in scope.distinct([*vectors.errors, *_coefficients(vectors)]) if v.length is X.p]
+        directions = [
+            v for v in scope.distinct([*vectors.errors, *_coefficients(vectors)]) if v.length is X.p
+        ]
         sets = scope.sets(X.p, stated=True)
         cones = [(c.S, c.L) for c in own if c.op in (design.Compatibility, *design.RESTRICTED)]
         cones += [(S, c.L) for c in own if c.op in design.ON_ONE_SET for S in sets]
@@ -134,20 +146,20 @@ def _bounds_of(constant: Term, directions: list[Term], vectors: Vectors) -> Cand
     X, op = constant.X, constant.op
     if op is design.Compatibility or op in design.RESTRICTED:
         name = "compatibility" if op is design.Compatibility else "restricted_eigenvalue"
-        yield from (_use(name, constant, v) for v in directions)
+        yield from (use(name, constant, v) for v in directions)
     elif op is Coherence and columns_of(X) == NORMALISED:
         for v in directions:
             off = gram(X, v) - v
-            yield _use("coherence", constant, v, Support("the support", v))
-            yield from (_use("holder", off, v), _use("triangle", NormInf(gram(X, v)), NormInf(-off)))
+            yield use("coherence", constant, v, support_of(v))
+            yield from (use("holder", off, v), use("triangle", NormInf(gram(X, v)), NormInf(-off)))
     elif op in design.EIGENVALUES:
-        yield from (_use("eigenvalue", constant, v) for v in directions)
+        yield from (use("eigenvalue", constant, v) for v in directions)
         if op not in design.LEAST:
             S = constant.S if op is design.LargestBlockEigenvalue else None
             yield from (lemmas.adjoint_by_eigenvalue(X, w, S) for w in vectors.euclidean if w.length is X.n)
         if columns_of(X) != FREE and op in (design.LeastEigenvalue, design.LargestEigenvalue):
             e = Peak(Ones(X.p))
-            yield from (_use("eigenvalue", constant, e), _use("peak", e), _use("peak_column", X, e))
+            yield from (use("eigenvalue", constant, e), use("peak", e), use("peak_column", X, e))
 
 
 def counting(vectors: Vectors) -> Candidates:
@@ -157,10 +169,10 @@ def counting(vectors: Vectors) -> Candidates:
     if not stated:
         return
     counted = scope.distinct([*stated, *(S.v for S in supports), *_coefficients(vectors)])
-    yield from (_use("support", S) for S in supports)
+    yield from (use("support", S) for S in supports)
     for v in counted:
         yield lemmas.sparse_norms(v)
-        yield from (_use("count", whole(v), side) for S in vectors.sets(v) for side in (S, ~S))
+        yield from (use("count", whole(v), side) for S in vectors.sets(v) for side in (S, ~S))
     for x, u, y, v in combinations_among(scope, counted):
         yield lemmas.count_of_combination(x, u, y, v)
     for b in vectors.solutions:

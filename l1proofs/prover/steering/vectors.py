@@ -8,15 +8,13 @@ from itertools import combinations, permutations
 from l1proofs.prover.facts.scope import Scope
 from l1proofs.prover.records import as_term
 from l1proofs.trusted.normal_form.linear_form import LinearForm
-from l1proofs.trusted.normal_form.polynomial import ONE, Poly
-from l1proofs.trusted.terms.signatures import VECTOR
-from l1proofs.trusted.terms.term import LINEAR, Correlations, Image, Masked, Scaled, Sum, Term
+from l1proofs.trusted.normal_form.polynomial import Poly
+from l1proofs.trusted.terms.term import Correlations, Image, Masked, Scaled, Sum, Term
 from l1proofs.trusted.terms.traversal import find
-from l1proofs.trusted.theories import design
 from l1proofs.trusted.theories.chance import Noise
 from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.matrices import ColumnNorms, Design, TwoLevelDesign
-from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, SmallestEntry
+from l1proofs.trusted.theories.sparsity import NonZeroCount, SmallestEntry
 from l1proofs.trusted.theories.vectors import NORMS, Inner, Norm2, NormInf, UnitVector, VectorSymbol
 
 MAX_GRAMS = 3
@@ -111,10 +109,10 @@ def combinations_among(scope: Scope, vectors: Sequence[Term]) -> Iterator[tuple[
     for u, v in combinations(vectors, 2):
         unshared, either = words[u] ^ words[v], words[u] | words[v]
         for w in vectors if u.length is v.length else ():
-            if w is not u and w is not v and unshared <= words[w] <= either:
-                if weights := _weights(forms[u], forms[v], forms[w]):
-                    x, y = (as_term(weight, scope.normaliser) for weight in weights)
-                    yield x, u, y, v
+            fits = w is not u and w is not v and unshared <= words[w] <= either
+            if weights := fits and _weights(forms[u], forms[v], forms[w]):
+                x, y = (as_term(weight, scope.normaliser) for weight in weights)
+                yield x, u, y, v
 
 
 def _weights(u: LinearForm, v: LinearForm, w: LinearForm) -> tuple[Poly, Poly] | None:
