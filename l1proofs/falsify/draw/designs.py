@@ -11,6 +11,7 @@ import numpy as np
 from l1proofs.falsify.draw.draw import Draw, DrawRules, Unmet
 from l1proofs.falsify.draw.scalars import MAX_ENTRIES
 from l1proofs.trusted.terms.term import Term
+from l1proofs.trusted.theories.estimators import Minimiser
 from l1proofs.trusted.theories.matrices import BOUNDED, NORMALISED, Design, columns_of
 
 MAX_CORRELATED_SUPPORT = 8
@@ -157,7 +158,8 @@ def _design(design: Term, draw: Draw) -> np.ndarray:
     X *= signs * np.sqrt(n / (X * X).sum(axis=0))
     if columns_of(design) == NORMALISED:
         return X
-    kind = draw.choice((design, "norms"), ("full", "common", "own", "a zero"), (6, 2, 3, 0.5))
+    kinds = ("full", "common", "own", "a zero", "weak outside")
+    kind = draw.choice((design, "norms"), kinds, (6, 2, 3, 0.5, 5 if draw.find(Minimiser) else 0))
     largest = 1 if columns_of(design) == BOUNDED else 30
     if kind == "common":
         X *= draw.log_uniform((design, "norm"), 0.01, largest)
@@ -165,6 +167,8 @@ def _design(design: Term, draw: Draw) -> np.ndarray:
         X *= np.exp(draw.rng((design, "own norms")).uniform(-3, math.log(largest), p))
     elif kind == "a zero":
         X[:, -1] = 0
+    elif kind == "weak outside":  # a penalty that couples entries can move these far at little cost
+        X[:, ~inside] *= draw.log_uniform((design, "weakness"), 1e-3, 0.5)
     return X
 
 

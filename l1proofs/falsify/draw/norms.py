@@ -14,16 +14,27 @@ from l1proofs.falsify.draw.rounding import simple_fraction
 from l1proofs.falsify.draw.scalars import length_of, magnitude
 from l1proofs.trusted.terms.term import Correlations, Image, Scaled, Term
 from l1proofs.trusted.theories.estimators import Minimiser, problem_of
-from l1proofs.trusted.theories.norms import INFINITY, AnyNorm, DualNormOf, GroupNorm, SortedNorm, WeightedNorm
+from l1proofs.trusted.theories.norms import (
+    INFINITY,
+    AnyNorm,
+    Decomposes,
+    DualNormOf,
+    GroupNorm,
+    SortedNorm,
+    WeightedNorm,
+)
 from l1proofs.trusted.theories.objectives import NormBound, Summand
 from l1proofs.trusted.theories.vectors import VectorSymbol
 
 
 def _groups(norm: Term, draw: Draw) -> list[list[int]]:
-    """Mostly none straddles the planted set, on which the norm then decomposes."""
+    """If the claim speaks of decomposing, few straddle the planted set, on which the norm then decomposes."""
+    straddling = 2 if draw.find(Decomposes) else 7
     length, inside = length_of(norm, draw), planted(norm.n, draw)[0]
     kind = draw.choice(
-        (norm, "groups"), ("sides", "one", "pairs", "single", "within", "any"), (5, 2, 3, 1, 4, 2)
+        (norm, "groups"),
+        ("sides", "one", "pairs", "single", "within", "any"),
+        (5, straddling, 3, 1, 4, straddling),
     )
     labels = draw.rng((norm, "labels")).integers(0, max(2, length // 2), length)
     keys = {

@@ -17,7 +17,7 @@ from l1proofs.trusted.theories.estimators import Minimiser
 from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.laws import may_be_any_vector
 from l1proofs.trusted.theories.sparsity import Support
-from l1proofs.trusted.theories.vectors import Coordinate, SetSymbol, VectorSymbol
+from l1proofs.trusted.theories.vectors import Coordinate, MinimumEntry, SetSymbol, VectorSymbol
 
 PENALISED = (LassoSolution, Minimiser)
 
@@ -78,6 +78,12 @@ def _vector(leaf: Term, draw: Draw) -> np.ndarray:
     entries = _entries(leaf, leaf, leaf.length, draw) * (_unit(draw) * _size(leaf, draw))
     entries *= 1 + draw.nudge(leaf, entries.shape)
     entries = _nearly_cancelled(leaf, entries, draw)
+    if any(
+        least.v is leaf for least in draw.find(MinimumEntry)
+    ):  # its signs matter, and seldom agree by chance
+        entries = (
+            np.abs(entries) if draw.choice((leaf, "is non-negative"), (True, False), (3, 1)) else entries
+        )
     relatives = _relatives(leaf, draw)
     if not relatives:
         return entries
@@ -155,7 +161,18 @@ def _noise(noise: Term, draw: Draw) -> np.ndarray:
     target = np.clip(target + draw.nudge(noise, target.shape), -1, 1)
     share = draw.choice((noise, "share"), (1 / 2, 1, 1 / 4, None), (3, 1, 1, 5))
     level = _unit(draw) * (share or draw.log_uniform((noise, "level"), 0.03, 30))
-    return np.linalg.lstsq(X.T, target * (n * level), rcond=1e-9)[0]
+    shortest = np.linalg.lstsq(X.T, target * (n * level), rcond=1e-9)[0]
+    return shortest + level * _unseen(noise, X, draw) if draw.find(Minimiser) else shortest
+
+
+def _unseen(noise: Term, X: np.ndarray, draw: Draw) -> Any:
+    """Often a part that is orthogonal to the columns. Only a squared loss is blind to it."""
+    if not draw.choice((noise, "has an unseen part"), (False, True)):
+        return 0.0
+    entries = draw.rng((noise, "unseen")).standard_normal(len(X))
+    entries -= X @ np.linalg.lstsq(X, entries, rcond=1e-9)[0]
+    largest = np.abs(entries).max()
+    return entries / largest * draw.log_uniform((noise, "unseen size"), 0.5, 200) if largest > 1e-6 else 0.0
 
 
 def _few_rows(draw: Draw) -> None:
