@@ -13,10 +13,12 @@ from l1proofs.language.convex import ConvexLossModel as ConvexLossModel
 from l1proofs.language.functions import Expectation as Expectation
 from l1proofs.language.functions import Limit as Limit
 from l1proofs.language.functions import Probability as Probability
+from l1proofs.language.functions import absolute_power as absolute_power
 from l1proofs.language.functions import entrywise as entrywise
 from l1proofs.language.functions import equal as equal
 from l1proofs.language.functions import inner as inner
 from l1proofs.language.functions import integrable as integrable
+from l1proofs.language.functions import mean_point as mean_point
 from l1proofs.language.functions import moment as moment
 from l1proofs.language.functions import nonnegative as nonnegative
 from l1proofs.language.functions import norm0 as norm0

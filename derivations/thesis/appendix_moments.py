@@ -22,18 +22,24 @@ def deviation(Z):
     return moment(norm_inf(Z.centred.sums()), q)
 
 
+def has_moment(number, order):
+    return lp.integrable(lp.absolute_power(number, order))
+
+
 def symmetrisation(Z):
     return deviation(Z) <= 2**q * moment(norm_inf(Z.T @ r), q)
 
 
-Claim(
+W = random_matrix("W", m.n, m.p, rows="any-law")
+cited_symmetrisation = Claim(
     "thesis.A.2",
-    symmetrisation(Z),
+    symmetrisation(Z) & sp.Implies(has_moment(norm_inf(W.T @ r), q), symmetrisation(W)),
     given=[q >= 1],
     cited="van der Vaart and Wellner (1996), as the thesis cites it",
     title="Symmetrisation",
     source="Thesis, A.2",
-    note="Z[i, j] is γ_j(Z_i), and q is the text's m. The Z_i must be independent, which the text omits.",
+    note="Z[i, j] is γ_j(Z_i), and q is the text's m. The Z_i must be independent, which the text omits."
+    " W is the same with rows of any laws.",
 )
 Claim(
     "thesis.A.2-dependent",

@@ -17,6 +17,7 @@ from l1proofs.derivations._convex import (
     slope,
     under_margin,
 )
+from l1proofs.derivations.thesis.section_4_2_logistic import margin_holds, quadratic_margin
 from l1proofs.derivations.thesis.section_4_2_oracle import theorem
 
 u, v = symbols("u v", nonnegative=True)
@@ -59,7 +60,7 @@ def fast_rate(constant):
 
 
 quadratic = m.power_margin(c, 2)
-Claim(
+fast = Claim(
     "thesis.cor-4.2.2",
     fast_rate(c),
     given=[tuned, *under_margin(quadratic)],
@@ -100,9 +101,8 @@ Claim(
     "thesis.logistic-margin-fixed",
     m.excess(m.f) >= repaired_constant * m.norm(m.f - m.f0) ** 2,
     given=close,
-    using=[],
-    expect="tested",
-    effort=0.1,
+    using=[quadratic_margin],
+    expect="proved",
     title="Within μ of f⁰ at every point, the logistic loss has a quadratic margin",
     source="Thesis, after Definition 4.2.1, repaired",
     note="The constant tends to t(1 − t)/2 as μ → 0.",
@@ -113,9 +113,8 @@ Claim(
     "thesis.cor-4.2.3",
     fast_rate(repaired_constant),
     given=[*balanced, t < 1, m.L >= 1, tuned, *on_event(repaired.conjugate(slope)), m.reach(M) <= mu],
-    using=[fact("exp_tangent", -mu, 0)],  # so that the margin constant is positive
-    expect="tested",
-    effort=0.05,
+    using=[fast.at({c: repaired_constant}), margin_holds, fact("exp_tangent", -mu, 0)],
+    expect="proved",
     printed_proof=[
         PrintedStep(
             "the logistic loss has a quadratic margin with c = t(1 − t)",
@@ -127,7 +126,7 @@ Claim(
     title="The fast rate for the logistic loss",
     source="Thesis, Corollary 4.2.3",
     note="The text has t(1 − t) for the margin constant, and l for L. This is Corollary 4.2.2 with the"
-    " constant of thesis.logistic-margin-fixed, and is only tested because that is.",
+    " constant of thesis.logistic-margin-fixed.",
 )
 
 if __name__ == "__main__":

@@ -10,7 +10,9 @@ from l1proofs.commands.options import AsJson, Jobs, Scheduler, Seed, check_plot_
 
 
 def simulate(
-    study: Annotated[str, typer.Argument(metavar="STUDY", help="selection, normality, rates or coverage.")],
+    study: Annotated[
+        str, typer.Argument(metavar="STUDY", help="selection, normality, rates, coverage or signs.")
+    ],
     draws: Annotated[int | None, typer.Option(help="For each setting. Default: the study's own.")] = None,
     seed: Seed = 0,
     jobs: Jobs = None,

@@ -9,10 +9,10 @@ from sympy.logic.boolalg import Boolean
 
 from l1proofs.language.functions import norm1, size
 from l1proofs.language.linear import CONE
-from l1proofs.language.operands import Operand, build
+from l1proofs.language.operands import Index, Operand, build
 from l1proofs.language.translation import Scalar
 from l1proofs.trusted.terms.symbols import length_symbol
-from l1proofs.trusted.theories import convex, margins, matrices, scalars, sparsity, vectors
+from l1proofs.trusted.theories import convex, margins, matrices, row_risks, scalars, sparsity, vectors
 
 
 class ConvexLossModel:
@@ -64,6 +64,18 @@ class ConvexLossModel:
         """The expected mean loss."""
         return build(convex.Risk, self.sample, predictions)
 
+    def row(self, name: str) -> Index:
+        """Any one row of X."""
+        return Index(build(vectors.Coordinate, name, self.k).term)
+
+    def unit(self, row: Index) -> Operand:
+        """The vector with 1 at a row, and 0 elsewhere."""
+        return build(vectors.UnitVector, row)
+
+    def row_risks(self, predictions: Operand) -> Operand:
+        """Each row's expected loss."""
+        return build(row_risks.RowRisks, self.sample, predictions)
+
     def excess(self, predictions: Operand) -> sp.Expr:
         """The risk, less that of f0."""
         return build(convex.ExcessRisk, self.sample, predictions)
@@ -91,6 +103,10 @@ class ConvexLossModel:
     def margin(self, G: Operand, radius: Any) -> Boolean:
         """That excess(X @ b) >= G(norm(X @ b - f0)) for every b within this l1 distance of beta."""
         return build(convex.MarginHolds, self.f0, G, self.beta, radius) > 0
+
+    def breach(self, G: Operand, radius: Any) -> Operand:
+        """A point of that ball at which the margin condition fails, if any, for the fact `margin_breach`."""
+        return build(row_risks.Breach, build(convex.MarginHolds, self.f0, G, self.beta, radius))
 
     @staticmethod
     def power_margin(c: Any, q: Any) -> Operand:

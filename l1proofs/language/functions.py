@@ -92,13 +92,25 @@ def Limit(number: Any, index: sp.Symbol) -> sp.Expr:
     return build(chance.Limit, number, index)
 
 
+def absolute_power(number: Any, order: Any) -> sp.Expr:
+    """|number|^order, for any order > 0. Unlike a power with a symbolic exponent, it is defined at 0."""
+    return build(scalars.AbsolutePower, number, order)
+
+
 def moment(number: Any, order: Any) -> sp.Expr:
     """E[|number|^order], for any order > 0."""
-    return Expectation(build(scalars.AbsolutePower, number, order))
+    return Expectation(absolute_power(number, order))
+
+
+def mean_point(name: str, function: Any, variable: sp.Symbol, start: Any) -> sp.Expr:
+    """The mean value theorem's point between `start` and the variable, for the fact `mean_value`."""
+    return build(scalars.MeanPoint, name, function, variable, start)
 
 
 def random_matrix(name: str, n: sp.Symbol, p: sp.Symbol, rows: str = "independent") -> Operand:
     """Any random n by p matrix with finitely many outcomes. `rows` is "independent" or "dependent".
+
+    With "any-law", the rows are independent and may have any laws with a mean.
 
     A witness gives its law as `Z.values` and `Z.weights`.
     """

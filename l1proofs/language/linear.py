@@ -23,6 +23,7 @@ from l1proofs.trusted.theories import (
     means,
     norm_cones,
     norms,
+    random_matrices,
     scalars,
     selections,
     sparsity,
@@ -262,7 +263,15 @@ class _Regression:
 
     def largest_column_norm(self, matrix: Operand | None = None) -> sp.Expr:
         """The largest Euclidean norm of a column of X, or of another matrix."""
-        return norm_inf(build(matrices.ColumnNorms, matrix or self.X))
+        return norm_inf(self.column_norms(matrix))
+
+    def scaled_rows(self, factors: Operand, matrix: Operand | None = None) -> Operand:
+        """X, or another matrix, with each row multiplied by an entry of a vector."""
+        return build(random_matrices.ScaledRows, factors, matrix or self.X)
+
+    def column_norms(self, matrix: Operand | None = None) -> Operand:
+        """The Euclidean norms of the columns of X, or of another matrix."""
+        return build(matrices.ColumnNorms, matrix or self.X)
 
     def row_maxima(self, matrix: Operand | None = None) -> Operand:
         """The largest absolute entry in each row of X, or of another matrix."""

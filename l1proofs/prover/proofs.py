@@ -16,6 +16,7 @@ from l1proofs.prover.arithmetic.refuter import Refuter
 from l1proofs.prover.budget import Budget, OutOfTime
 from l1proofs.prover.counter_models import counter_model, undefined_term
 from l1proofs.prover.events import equal_chances, event_choices
+from l1proofs.prover.facts.entries import with_sums
 from l1proofs.prover.facts.sources import AxiomUse, Lemma, Source, in_users_notation, without_guards
 from l1proofs.prover.means.lemmas import by_means, states_a_mean
 from l1proofs.prover.obligations import Obligation
@@ -69,6 +70,7 @@ def find_proof(
     The rules' instances are tried first. If they fail, or take long, counter-models steer a wider search.
     """
     names, cited = names_and_sources(using)
+    cited = with_sums(judgement, cited)
     budget = Budget(seconds)
 
     def attempt(kind: type[_ProofSearch], limit: float) -> tuple[Attempt, bool]:

@@ -44,10 +44,12 @@ def theorem_from(
     return check(record | ({} if assumed is None else {"assumed": assumed}), lemmas)
 
 
-def lifted(theorem: Theorem) -> Theorem:
-    """That a pointwise theorem holds with probability 1."""
-    record = write_statement(theorem.judgement.lifted(), Encoder())
-    return check(record | {"lifted": True, "events": [], "proofs": [], "terms": []}, [theorem])
+def lifted(theorem: Theorem, index: Term | None = None) -> Theorem:
+    """That a pointwise theorem holds with probability 1, or else its sum over an index."""
+    encode, judgement = Encoder(), theorem.judgement
+    record = write_statement(judgement.summed(index) if index else judgement.lifted(), encode)
+    over = encode.tree(index) if index else True
+    return check(record | {"lifted": over, "events": [], "proofs": [], "terms": []}, [theorem])
 
 
 def _written(solution: Solution, lemmas: list[Theorem], encode: Encoder) -> dict[str, Any]:

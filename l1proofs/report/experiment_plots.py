@@ -29,7 +29,13 @@ def save(figure: Figure, path: Path) -> None:
 
 
 def study_figure(study: Study) -> Figure:
-    draw = {"selection": _selection, "normality": _normality, "rates": _rates, "coverage": _coverage}
+    draw = {
+        "selection": _selection,
+        "normality": _normality,
+        "rates": _rates,
+        "coverage": _coverage,
+        "signs": _signs,
+    }
     return draw[study.study](study)
 
 
@@ -83,6 +89,16 @@ def _selection(study: Study) -> Figure:
         _series(axes, places, [row[method] for row in study.rows], index, label)
     axes.set_xticks(places, [f"n = {row['n']}, σ = {row['sigma']}" for row in study.rows])
     axes.set(ylabel="share of draws", ylim=(0, 1.03))
+    axes.legend(loc="lower right", frameon=False)
+    return figure
+
+
+def _signs(study: Study) -> Figure:
+    figure, [axes] = _panels(1, "Does the adaptive lasso find the true signs?")
+    sizes = [row["n"] for row in study.rows]
+    _series(axes, sizes, [row["found"] for row in study.rows], 0, "observed")
+    axes.plot(sizes, [row["bound"] for row in study.rows], color="black", marker="o", label="proved")
+    axes.set(xscale="log", xlabel="n", ylabel="probability", ylim=(-0.03, 1.03))
     axes.legend(loc="lower right", frameon=False)
     return figure
 

@@ -15,7 +15,13 @@ METHOD_NAMES = {
 
 
 def study_as_text(study: Study) -> str:
-    write = {"selection": _selection, "normality": _normality, "rates": _rates, "coverage": _coverage}
+    write = {
+        "selection": _selection,
+        "normality": _normality,
+        "rates": _rates,
+        "coverage": _coverage,
+        "signs": _signs,
+    }
     introduction, body = write[study.study](study)
     footer = f"{study.draws} draws for each setting, seed {study.seed}. ± is a Monte Carlo standard error."
     return "\n\n".join([paragraph(introduction), body, footer])
@@ -39,6 +45,18 @@ def _selection(study: Study) -> tuple[str, str]:
         f"The share of draws whose exact path contains the true support. {_correlated_design(study)}. "
         f"Its irrepresentable value is {number(study.settings['irrepresentable'])}.",
         table([["n", "σ", *METHOD_NAMES.values()], *rows], labels=0),
+    )
+
+
+def _signs(study: Study) -> tuple[str, str]:
+    rows = [
+        [row["n"], number(row["lambda"]), number(row["bound"]), share(row["found"])] for row in study.rows
+    ]
+    return (
+        "The share of draws in which the adaptive lasso with γ = 1 finds the true signs, beside the largest 1 − δ "
+        "that slides.3.1-finite allows. The design is fixed, with the Σ and β⁰ of Satz 2.8; "
+        f"σ = {study.settings['sigma']} and λ = {study.settings['factor']}·n^(−3/4).",
+        table([["n", "λ", "proved", "observed"], *rows], labels=0),
     )
 
 

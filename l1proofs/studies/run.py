@@ -5,7 +5,7 @@ from importlib import import_module
 from l1proofs.data.monte_carlo import MonteCarlo
 from l1proofs.studies.study import Study
 
-STUDIES = ("selection", "normality", "rates", "coverage")
+STUDIES = ("selection", "normality", "rates", "coverage", "signs")
 
 
 def simulate(

@@ -12,7 +12,7 @@ from l1proofs.report.study_text import study_as_text
 from l1proofs.studies import correlated_design, coverage, rates
 from l1proofs.studies.run import STUDIES, simulate
 
-DRAWS = {"selection": 100, "normality": 100, "rates": 30, "coverage": 500}
+DRAWS = {"selection": 100, "normality": 100, "rates": 30, "coverage": 500, "signs": 100}
 
 
 @cache
@@ -67,6 +67,12 @@ def test_coverage_matches_exact_probabilities():
     assert all(row["gaussian"].value >= 0.95 for row in rows)
     [event] = [row for row in rows if (row["design"], row["event"]) == ("concentrated", "noise event")]
     assert near(event["skewed"], 0.99**coverage.P)  # it fails when both rows of a column draw a 3
+
+
+def test_the_signs_are_found_at_least_as_often_as_is_proved():
+    rows = study("signs").rows
+    assert rows[0]["bound"] == 0 and rows[0]["found"].value < 1 and rows[-1]["bound"] > 0.99
+    assert all(row["found"].value >= row["bound"] - 0.01 for row in rows)
 
 
 @pytest.mark.parametrize("name", STUDIES)

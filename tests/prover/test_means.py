@@ -20,6 +20,7 @@ eps, sigma, n, X = m.eps, m.sigma, m.n, m.X
 v, u, S, t = m.vector("v", n), m.vector("u"), m.subset("S"), sp.Symbol("t", positive=True)
 fresh, Z, fit = m.noise("fresh", scale=sigma), m.standard_normal("Z"), m.lasso("b", t)
 selected = m.least_squares("a", m.subset("A", support_of=fit))
+MATRICES = {"W": "any-law", "V": "any-law", "F": "independent"}
 
 TRUE = {
     "square": (Eq(E(norm2(eps) ** 2), n * sigma**2),),
@@ -80,7 +81,7 @@ def test_using_switches_the_theory_on_or_off():
 
 def test_a_cited_pointwise_bound_lifts():
     bound = lp.Claim("bound", t * norm1(fit) <= norm2(m.y) ** 2 / n)
-    goal = E(t * norm1(fit)) + 1 <= norm2(X @ m.beta0) ** 2 / n + sigma**2 + 1
+    goal = t * E(norm1(fit)) <= norm2(X @ m.beta0) ** 2 / n + sigma**2
     assert lp.Claim("mean", goal, using=[bound, "mean_monotone"]).check(trials=0).certified
 
 
@@ -102,3 +103,23 @@ def test_a_tested_claim_warns_of_a_statistic_inside_an_average():
         "lam", Eq(E(m.lam * inner(v, eps)), 0), given=[integrable(m.lam * inner(v, eps))]
     ).check(5)
     assert result.verdict == "tested" and "tried only constants" in result.warnings[0]
+
+
+def test_only_an_independent_scaled_noise_stands_for_a_matrix_of_any_law():
+    W, V, finite = (lp.random_matrix(name, n, m.p, rows) for name, rows in MATRICES.items())
+    rows = m.scaled_rows(eps)
+
+    def cited(number, replacements):
+        return lp.Claim("lemma", E(number) <= 1).at(replacements)
+
+    assert cited(norm1(W.centred.T @ fresh), {W: rows})
+    for number, replacements in [
+        (norm1(W.T @ eps), {W: rows}),
+        (norm1(W.sums() - V.sums()), {W: rows, V: rows}),
+        (norm1(W.sums() - W.envelope.sums()), {W: rows}),
+        (norm1(finite.sums()), {finite: rows}),
+        (norm1(W.sums()), {W: m.scaled_rows(m.y)}),
+        (norm1(W.sums()), {W: m.scaled_rows(eps, rows)}),
+    ]:
+        with pytest.raises(lp.StatementError, match="cannot be put"):
+            cited(number, replacements)

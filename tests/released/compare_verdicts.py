@@ -4,7 +4,8 @@
     python tests/released/compare_verdicts.py RESULTS.json
 
 Exits 1 if a pinned claim or step is missing, has another label, or has another finding on its printed proof.
-New claims are fine, and so is a proof of one that was tested or cited.
+New claims are fine, and so is a proof of one that was tested or cited. That of a tested one may assume
+cited claims.
 """
 
 import argparse
@@ -19,6 +20,12 @@ def by_id(results):
     return {entry["id"]: entry for entry in (*results["claims"], *results["steps"])}
 
 
+def rests_on_cited_claims(entry, today):
+    assumed = entry.get("assumptions", [])
+    is_assuming = entry["label"] == f"proved (assuming {', '.join(assumed)})"
+    return is_assuming and all(today.get(id, {}).get("verdict") == "cited" for id in assumed)
+
+
 def differences(pinned, results):
     today = by_id(results)
     for id, old in by_id(pinned).items():
@@ -27,6 +34,7 @@ def differences(pinned, results):
             continue
         new = today[id]
         is_now_proved = old["verdict"] in ("tested", "cited") and new["label"] == "proved"
+        is_now_proved |= old["verdict"] == "tested" and rests_on_cited_claims(new, today)
         if new["label"] != old["label"] and not is_now_proved:
             yield f"{id}: was {old['label']}, is {new['label']}"
         if old["printed_proof"] not in (None, new["printed_proof"]):

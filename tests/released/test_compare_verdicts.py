@@ -59,6 +59,15 @@ def test_a_label_may_change_only_to_a_full_proof(results, compare, old, new, sta
     assert compare(results)[0] == status
 
 
+@pytest.mark.parametrize(("verdict", "status"), [("cited", 0), ("tested", 1)])
+def test_a_tested_claim_may_come_to_rest_on_a_cited_one_only(results, compare, verdict, status):
+    claim = first(results, "label", "tested")
+    claim["label"] = claim["verdict"] = "proved"
+    lemma = first(results, "label", verdict)["id"]
+    claim.update(label=f"proved (assuming {lemma})", assumptions=[lemma])
+    assert compare(results)[0] == status
+
+
 def test_a_lost_gap_fails(results, compare):
     claim = first(results, "printed_proof", "gap")
     claim["printed_proof"] = None

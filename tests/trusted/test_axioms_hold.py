@@ -27,27 +27,31 @@ from l1proofs.trusted.terms.term import (
     literal,
 )
 from l1proofs.trusted.terms.traversal import substitute, walk
-from l1proofs.trusted.theories import convex, design, lasso, means, norm_cones, norms, selections
+from l1proofs.trusted.theories import convex, design, lasso, means, norm_cones, norms, row_risks, selections
 from l1proofs.trusted.theories.chance import Expectation, Integrable, Limit, Noise, Probability, Statistic
 from l1proofs.trusted.theories.margins import Conjugate, MarginSymbol, MarginValue, Maximiser, PowerMargin
-from l1proofs.trusted.theories.matrices import Contracts, Design
+from l1proofs.trusted.theories.matrices import ColumnNorms, Contracts, Design
 from l1proofs.trusted.theories.peaks import Peak
+from l1proofs.trusted.theories.random_matrices import ScaledRows
 from l1proofs.trusted.theories.scalars import AbsolutePower, Level
-from l1proofs.trusted.theories.sparsity import NonZeroCount, SmallestEntry, Support
+from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, SmallestEntry, Support
 from l1proofs.trusted.theories.table import AXIOMS, OPERATORS, THEORIES
 from l1proofs.trusted.theories.vectors import (
     NORMS,
+    Coordinate,
+    Entrywise,
     Inner,
     MinimumEntry,
     NamedVector,
     Norm1,
     Norm2,
     NormInf,
+    Ones,
     Size,
     UnitVector,
 )
 
-WITNESSED = {"attained", "dual_attained", "mean_value"}
+WITNESSED = {"margin_breach", "attained", "dual_attained", "mean_value"}
 """These say that something exists, so test_axioms_witnessed.py has to find it."""
 ABOUT_MEANS = {axiom.name for axiom in means.AXIOMS}
 """These are tried in test_means_hold.py."""
@@ -70,6 +74,7 @@ counts, chances, loss = convex.RowCounts("r", n), convex.LabelLaw("pi", n), conv
 sample, unit, statistic = convex.Sample(X, loss, counts, chances), UnitVector(j), Statistic("s")
 labels, best = convex.Labels("labels", sample), convex.BayesRule("best", sample)
 any_norm, grouped = norms.AnyNorm("R", p), norms.GroupNorm("H", p)
+row = UnitVector(Coordinate("i", n))
 UNIT_COLUMNS = {
     2: [(1, 1), (1, -1), (Fraction(7, 5), Fraction(1, 5))],
     3: [(1, 1, 1), (1, -1, 1), (Fraction(5, 3), Fraction(1, 3), Fraction(-1, 3))],
@@ -157,6 +162,7 @@ class Arguments(Trees):
         data[bounded] = [[entry * shrink for entry in row] for row in data[normalised]]
         data[counts], data[loss] = self.rng.choices((1, 2, 5), k=rows), pick(("logistic", "hinge"))
         data[chances] = self.rng.choices((Fraction(1, 4), Fraction(1, 2), Fraction(2, 3)), k=rows)
+        data[row.j] = [sum(data[counts]) % rows]
         data[labels] = [self.rng.randint(0, count) for count in data[counts]]
         data |= {
             G: (pick((1, Fraction(1, 50))), pick((Fraction(2), Fraction(3)))),
@@ -300,6 +306,28 @@ FORMS = {
         lambda g, is_power=is_power: g.on_ball(convex.MarginHolds, best, g.margin(is_power))
         for is_power in (True, False)
     ],
+    "entry": [
+        lambda g: [Inner(unit, Ones(p))],
+        lambda g: [Inner(unit, Entrywise(*two_vectors(g)))],
+        lambda g: [Inner(unit, Signs(g.coefficients()))],
+        lambda g: [Inner(unit, selections.EntryPowers(g.plain(), g.pick((x, -ONE, ONE / 2))))],
+        lambda g: [Inner(unit, g.coefficients()[g.subset()])],
+    ],
+    "entry_range": [lambda g: [Inner(unit, g.coefficients())]],
+    "entry_of_support": [lambda g: [unit, g.support()]],
+    "scaled_rows": [
+        lambda g: [ScaledRows(g.plain(n), X).T @ Ones(n)],
+        lambda g: [ScaledRows(g.plain(n), X).T @ g.plain(n)],
+    ],
+    "column_bounds": [
+        lambda g: [X.T @ g.predictions()],
+        lambda g: [ColumnNorms(ScaledRows(g.plain(n), X))],
+        lambda g: [ColumnNorms(g.pick((X, normalised)))],
+    ],
+    "row_means": [lambda g: [convex.Observations("N", counts), best, g.plain(n)]],
+    "row_model": [lambda g: [row, best, g.pick((g.plain(n), best + w / 8))]],
+    "logistic_risk": [lambda g: [Inner(row, row_risks.RowRisks(sample, g.plain(n)))]],
+    "reach": [lambda g: g.on_ball(convex.Reach, best)],
     "mean_triangle": [lambda g: [counts, g.predictions(), g.predictions()]],
     "mean_compatibility": [lambda g: g.on_cone(convex.MeanCompatibility, sample)],
 }

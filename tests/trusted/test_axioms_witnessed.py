@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 import sympy as sp
-from handwritten import S, X, n, p, t, v, x, y
+from handwritten import S, X, c, n, p, t, v, x, y
 from scipy.optimize import brentq
 
 import l1proofs as lp
@@ -17,8 +17,9 @@ from l1proofs.solvers.design.restricted import restricted_eigenvalue
 from l1proofs.trusted.errors import StatementError, Undefined
 from l1proofs.trusted.terms.term import Abs, And, Eq, Exp, Implies, Le, Log, Min, Or, literal, sqrt
 from l1proofs.trusted.terms.traversal import substitute
-from l1proofs.trusted.theories import design, norms
+from l1proofs.trusted.theories import convex, design, norms, row_risks
 from l1proofs.trusted.theories.design import Extremal, ExtremalSet
+from l1proofs.trusted.theories.margins import PowerMargin
 from l1proofs.trusted.theories.scalars import MeanPoint, Named
 from l1proofs.trusted.theories.sparsity import Signs, Support
 from l1proofs.trusted.theories.table import AXIOMS
@@ -221,3 +222,15 @@ def test_a_dual_norm_is_attained_and_no_larger_number_is(R, entries, q):
 
     assert is_witnessed(statement)
     assert not is_witnessed(substitute(statement, {dual: dual * Fraction(11, 10)}))
+
+
+@pytest.mark.parametrize("constant, fails", [(Fraction(1, 100), False), (Fraction(1, 9), True)])
+def test_a_margin_condition_that_fails_has_a_breach(constant, fails):
+    """At π = ½ the excess risk is log cosh(b/2): above b²/9 near 0, and below it at b = 3."""
+    counts, law, loss = convex.RowCounts("w", n), convex.LabelLaw("pi", n), convex.Loss("ell", c)
+    best = convex.BayesRule("best", convex.Sample(X, loss, counts, law))
+    breach = row_risks.Breach(convex.MarginHolds(best, PowerMargin(literal(constant), 2), 0 * v, 3))
+    statement = substitute(AXIOMS["margin_breach"].statement([breach]), {breach: v})
+    data = {n: 1, p: 1, X: [[1]], counts: [2], law: [Fraction(1, 2)], loss: "logistic", c: 1}
+    outcomes = [exact_instance(data | {v: [b]}, 0).holds(statement) for b in (3, 1, 4)]
+    assert outcomes == [True, not fails, False]

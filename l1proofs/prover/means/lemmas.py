@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from l1proofs.language.statements import conjuncts, is_inequality, ordered
+from l1proofs.language.statements import conjuncts, factors, is_inequality, ordered
 from l1proofs.prover.facts.sources import AxiomUse, Lemma, Source, without_guards
 from l1proofs.prover.means.expansion import Expander, Facts
 from l1proofs.prover.means.moments import closed_form, fitting, moment_fact
@@ -24,6 +24,7 @@ from l1proofs.trusted.terms.term import (
     Exp,
     Implies,
     Max,
+    Mul,
     Not,
     Or,
     Term,
@@ -234,6 +235,11 @@ class _Means:
         if sure := self._surely(between(floor, low, high), facts, names):
             self._add(sure, AxiomUse("mean_monotone", (floor, low, high)), AxiomUse("mean_constant", (ZERO,)))
             self.mean(low), self.mean(high)
+            # That c·Y is integrable says the same of Y, unless c = 0.
+            scale = [factor for factor in factors(low) if not factor.is_random]
+            if scale and low.is_random and floor is ZERO:
+                rest = Mul(*(factor for factor in factors(low) if factor.is_random))
+                self._compare(rest, high / Mul(*scale), [*facts], names)
 
     def _comparisons(self) -> None:
         """Each cited pointwise inequality, and the goal with its means left out."""
@@ -242,7 +248,9 @@ class _Means:
             statement = without_guards(source.statement())
             for relation in conjuncts(statement.conclusion if statement.op is Implies else statement):
                 if relation.is_random and (is_inequality(relation) or relation.op is Eq):
-                    self._compare(*ordered(relation), [source])
+                    low, high = ordered(relation)
+                    for pair in [(low, high), (high, low)][: 1 + (relation.op is Eq)]:
+                        self._compare(*pair, [source])
         for relation in conjuncts(self.judgement.goal):
             bare = substitute(relation, {mean: mean.x for mean in find(Expectation, relation)})
             if bare is not relation and (is_inequality(bare) or bare.op is Eq):

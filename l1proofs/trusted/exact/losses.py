@@ -36,10 +36,10 @@ class Rows:
     def mean_loss(self, predictions: Numbers, positive: Numbers) -> Any:
         """When a share `positive` of each row's labels is 1."""
         rows = zip(self.shares, positive, predictions, strict=True)
-        losses = [share * (q * self._loss(z) + (1 - q) * self._loss(-z)) for share, q, z in rows]
+        losses = [share * (q * self.loss_at(z) + (1 - q) * self.loss_at(-z)) for share, q, z in rows]
         return self.L * self.value.add(losses)
 
-    def _loss(self, margin: Any) -> Any:
+    def loss_at(self, margin: Any) -> Any:
         if self.loss == "hinge":
             return self.value.maximum([self.value.array(0), 1 - margin])
         return self.value.log(1 + self.value.exp(-margin))

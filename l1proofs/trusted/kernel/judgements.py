@@ -11,13 +11,29 @@ from l1proofs.trusted.normal_form.normaliser import Normaliser
 from l1proofs.trusted.terms.axioms import where_defined
 from l1proofs.trusted.terms.signatures import SCALAR, STATEMENT
 from l1proofs.trusted.terms.symbols import Symbol, kinds_of, signs_of
-from l1proofs.trusted.terms.term import ACCEPTED_SIGNS, TRUE, ZERO, Add, Implies, Not, Term, both
+from l1proofs.trusted.terms.term import (
+    ACCEPTED_SIGNS,
+    TRUE,
+    ZERO,
+    Add,
+    Eq,
+    Ge,
+    Gt,
+    Implies,
+    Le,
+    Lt,
+    Not,
+    Term,
+    both,
+)
 from l1proofs.trusted.terms.traversal import averages, find, require_closed, require_fixed, substitute, walk
 from l1proofs.trusted.theories.chance import Converges, Limit, Probability
+from l1proofs.trusted.theories.entries import sum_over
 from l1proofs.trusted.theories.margins import MarginSymbol
 from l1proofs.trusted.theories.matrices import STRICTEST_FIRST, Design, columns_of
 from l1proofs.trusted.theories.norms import AnyNorm, is_definite
-from l1proofs.trusted.theories.vectors import SetSymbol, VectorSymbol
+from l1proofs.trusted.theories.random_matrices import Centred, may_stand_for
+from l1proofs.trusted.theories.vectors import Coordinate, SetSymbol, VectorSymbol
 
 
 @dataclass(frozen=True)
@@ -66,6 +82,13 @@ class Judgement:
         event = Implies(both(*random), self.goal) if random else self.goal
         return Judgement(Probability(event) >= 1, tuple(h for h in self.given if not h.is_random))
 
+    def summed(self, index: Term) -> Judgement:
+        """A relation that holds at every value of an index holds between the sums over it."""
+        is_relation = self.probability is None and self.goal.op in (Le, Lt, Ge, Gt, Eq)
+        if not is_relation or index.op is not Coordinate or index in walk(*self.given):
+            raise StatementError("{} cannot be summed over {}", self.goal, index)
+        return Judgement(self.goal.op(*(sum_over(index, side) for side in self.goal.args)), self.given)
+
     def on_events(self, failures: Sequence[Term]) -> tuple[Judgement, Judgement]:
         """Monotonicity and the union bound: the goal holds outside some events, whose chances add up."""
         if self.probability is None:
@@ -87,8 +110,11 @@ def specialised(statement: Term, replacements: Mapping[Term, Term]) -> Term:
         return statement
     embedded = set(walk(*(part for term in walk(statement) if term.name for part in term.args)))
     averaged = averages(statement)
-    premises = []
+    premises, centred = [], {}
     for symbol, term in replacements.items():
+        if may_stand_for(term, symbol, [statement, *(t for s, t in replacements.items() if s is not symbol)]):
+            centred[Centred(symbol)] = term
+            continue
         premises.append(_admissible(symbol, term))
         if symbol in embedded:
             raise StatementError(
@@ -102,7 +128,8 @@ def specialised(statement: Term, replacements: Mapping[Term, Term]) -> Term:
                     "{} varies with {}, but {} holds {} fixed", term, limit.index, limit, symbol
                 )
     return where_defined(
-        list(replacements.values()), Implies(both(*premises), substitute(statement, replacements))
+        list(replacements.values()),
+        Implies(both(*premises), substitute(statement, {**replacements, **centred})),
     )
 
 

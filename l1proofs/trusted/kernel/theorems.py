@@ -22,7 +22,6 @@ from l1proofs.trusted.theories.table import AXIOMS
 
 FORMAT, VERSION = "l1proofs-certificate", 2
 PROBABILITY_RULES = ("probability_monotone", "probability_union")
-LIFTING_RULE = "probability_sure"
 _KERNEL = object()
 
 
@@ -95,10 +94,11 @@ def check(record: dict[str, Any], lemmas: Sequence[Theorem]) -> Theorem:
             assumptions.add(str(record["assumed"]))
             obligations = []
         elif "lifted" in record:
-            require(
-                [lemma.judgement.lifted() for lemma in lemmas] == [judgement], "it does not lift its lemma"
-            )
-            axioms.add(LIFTING_RULE)
+            index = None if record["lifted"] is True else decode(record["lifted"])
+            sources = [lemma.judgement for lemma in lemmas]
+            found = [source.summed(index) if index else source.lifted() for source in sources]
+            require(found == [judgement], "it does not lift its lemma")
+            axioms.add("sum_of_entries" if index else "probability_sure")
             obligations = []
         elif judgement.probability is not None:
             obligations = judgement.on_events([decode(event) for event in record["events"]])

@@ -6,14 +6,24 @@ from collections.abc import Callable
 from typing import Any
 
 from l1proofs.trusted.errors import StatementError
-from l1proofs.trusted.terms.axioms import Axiom
-from l1proofs.trusted.terms.term import SOURCE, Operator, Term
+from l1proofs.trusted.terms.axioms import Axiom, Form
+from l1proofs.trusted.terms.term import SOURCE, Eq, Operator, Term
+from l1proofs.trusted.terms.traversal import walk
+from l1proofs.trusted.theories.chance import Noise
+from l1proofs.trusted.theories.matrices import ColumnNorms, RowMaxima
+from l1proofs.trusted.theories.variables import X, f, g, n
+from l1proofs.trusted.theories.vectors import Entrywise, Norm2, NormInf, Ones
 
-ROWS = {"independent": "whose rows are independent", "dependent": "whose rows may depend on each other"}
+ROWS = {
+    "independent": "finitely many outcomes, whose rows are independent",
+    "dependent": "finitely many outcomes, whose rows may depend on each other",
+    # A family of laws, of which an instance picks a finite one.
+    "any-law": "independent rows, of any laws with a mean",
+}
 
 
 def has_independent_rows(weights: Term) -> bool:
-    return weights.rows.value == "independent"
+    return weights.rows.value != "dependent"
 
 
 def _are_matrices(leaf: Term, matrices: Any, value: Any) -> bool:
@@ -101,7 +111,7 @@ LawValues = Operator("LawValues", "name: text, n: length, p: length -> outcomes 
 """On an instance, the k matrices whose rows a random matrix can take."""
 LawWeights = Operator(
     "LawWeights",
-    "name: text, values: LawValues n p, rows: independent|dependent -> odds n p",
+    "name: text, values: LawValues n p, rows: independent|dependent|any-law -> odds n p",
     admits=_are_odds,
 )
 """On an instance, the odds of the k matrices: k numbers, or k rows of n if each row chooses by itself."""
@@ -117,7 +127,7 @@ def _law(term: Term, spelling: str, show: Callable[[Term], str]) -> str:
 
 def _meaning(Z: Term, show: Callable[[Term], str]) -> str:
     return (
-        f"{show(Z)} is any random matrix with {show(Z.n)} rows, {show(Z.p)} columns and finitely many outcomes,"
+        f"{show(Z)} is any random matrix with {show(Z.n)} rows, {show(Z.p)} columns and"
         f" {ROWS[Z.weights.rows.value]}; it is independent of all other random terms{_law(Z, '{}', show)}"
     )
 
@@ -147,6 +157,43 @@ Envelope = Operator(
 Deviation = Operator(
     "Deviation", _OF_LAW, meaning=_holds("sd({})", "the standard deviation of each entry"), value=_deviation
 )
+ScaledRows = Operator(
+    "ScaledRows",
+    "f: vector n, X: matrix n p -> matrix n p",
+    text="(diag({f}){X})",
+    tex=r"\left(\operatorname{{diag}}\left({f}\right) {X}\right)",
+    value=lambda term, value: [
+        [x * y for y in row] for x, row in zip(value(term.f), value(term.X), strict=True)
+    ],
+)
 
-OPERATORS = (LawValues, LawWeights, RandomMatrix, Centred, Envelope, Deviation)
-AXIOMS: tuple[Axiom, ...] = ()
+
+def may_stand_for(term: Term, Z: Term, others: list[Term]) -> bool:
+    """Whether a term is a centred matrix of those that Z ranges over, and independent of some other terms.
+
+    Those may not speak of Z's law, as its envelope does.
+    """
+    if not (Z.op is RandomMatrix and Z.weights.rows.value == "any-law" and term.op is ScaledRows):
+        return False
+    is_apart = all(part is Z or (part is not term.f and Z.weights not in part.args) for part in walk(*others))
+    return is_apart and term.shape == Z.shape and term.f.op is Noise and not term.X.is_random
+
+
+_scaled, _longest, _largest = ScaledRows(f, X), NormInf(ColumnNorms(X)), NormInf(RowMaxima(X))
+
+OPERATORS = (LawValues, LawWeights, RandomMatrix, Centred, Envelope, Deviation, ScaledRows)
+AXIOMS = (
+    Axiom(
+        "scaled_rows",
+        "The definition of diag(f)X",
+        Form([_scaled.T @ Ones(n)], Eq(NormInf(_scaled.T @ Ones(n)), NormInf(X.T @ f))),
+        Form([_scaled.T @ g], Eq(NormInf(_scaled.T @ g), NormInf(X.T @ Entrywise(g, f)))),
+    ),
+    Axiom(
+        "column_bounds",
+        "The Cauchy–Schwarz inequality for each column, and a column's norm by the largest entry",
+        Form([X.T @ f], NormInf(X.T @ f) <= _longest * Norm2(f)),
+        Form([ColumnNorms(_scaled)], NormInf(ColumnNorms(_scaled)) <= _largest * Norm2(f)),
+        Form([ColumnNorms(X)], _longest**2 <= n * _largest**2),
+    ),
+)

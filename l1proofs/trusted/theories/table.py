@@ -9,6 +9,7 @@ from l1proofs.trusted.theories import (
     chance,
     convex,
     design,
+    entries,
     estimators,
     lasso,
     margins,
@@ -18,6 +19,7 @@ from l1proofs.trusted.theories import (
     norms,
     peaks,
     random_matrices,
+    row_risks,
     scalars,
     selections,
     sparsity,
@@ -29,6 +31,7 @@ THEORIES = (
     vectors,
     sparsity,
     selections,
+    entries,
     matrices,
     peaks,
     design,
@@ -41,6 +44,7 @@ THEORIES = (
     random_matrices,
     margins,
     convex,
+    row_risks,
 )
 
 _BUILT_IN = (Symbol, Bound, *ARITHMETIC, *LOGIC, *LINEAR, *DEFINED.values())

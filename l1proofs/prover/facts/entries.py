@@ -1,0 +1,82 @@
+"""Where the axioms about single entries apply, and the sums of what is cited about one entry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from l1proofs.prover.facts.scope import Arguments, Rule, Scope
+from l1proofs.prover.facts.sources import Lemma, Source
+from l1proofs.prover.records import lifted
+from l1proofs.trusted.errors import StatementError
+from l1proofs.trusted.kernel.judgements import Judgement
+from l1proofs.trusted.terms.term import Complement, Masked, Scaled, Sum, Term
+from l1proofs.trusted.terms.traversal import find
+from l1proofs.trusted.theories.selections import EntryPowers
+from l1proofs.trusted.theories.sparsity import Signs, SmallestEntry, Support
+from l1proofs.trusted.theories.vectors import (
+    Coordinate,
+    Entrywise,
+    Inner,
+    NamedVector,
+    NormInf,
+    Ones,
+    UnitVector,
+)
+
+BY_ENTRIES = (Ones, Entrywise, Signs, EntryPowers, Masked)
+
+
+def with_sums(judgement: Judgement, cited: Sequence[Source]) -> list[Source]:
+    """A lemma about an index that the statement does not mention is of use as its sum over that index."""
+    own, sources = find(Coordinate, *judgement.terms), []
+    for source in cited:
+        for index in find(Coordinate, source.theorem.judgement.goal) if isinstance(source, Lemma) else ():
+            with suppress(StatementError):
+                if index not in own and isinstance(source, Lemma):
+                    source = Lemma(source.name, lifted(source.theorem, index), source.replacements)
+        sources.append(source)
+    return sources
+
+
+def _parts(vector: Term) -> Iterator[Term]:
+    """The vectors whose entries at an index decide this one's."""
+    yield vector
+    if vector.op in (*BY_ENTRIES, Sum, Scaled, NamedVector):
+        for part in vector.args:
+            yield from _parts(part) if part.sort == vector.sort else ()
+
+
+def _entries(scope: Scope) -> list[tuple[Term, Term]]:
+    stated = [entry.args for entry in scope.stated(Inner) if entry.u.op is UnitVector]
+    bounded = [(unit, norm.v) for unit, _ in stated for norm in scope.stated(NormInf) if norm.v.n is unit.n]
+    return list(dict.fromkeys((unit, part) for unit, whole in stated + bounded for part in _parts(whole)))
+
+
+def _plain(S: Term) -> Term:
+    return S.S if S.op is Complement else S
+
+
+def definitions(scope: Scope) -> Arguments:
+    for unit, vector in _entries(scope):
+        if vector.op in BY_ENTRIES:
+            yield (Inner(unit, vector.v[_plain(vector.S)] if vector.op is Masked else vector),)
+
+
+def of_stated_extremes(scope: Scope) -> Arguments:
+    for unit in dict.fromkeys(unit for unit, _ in _entries(scope)):
+        extremes = scope.stated(NormInf, SmallestEntry)
+        yield from ((Inner(unit, each.v),) for each in extremes if each.v.length is unit.length)
+
+
+def of_masking_supports(scope: Scope) -> Arguments:
+    for unit, vector in _entries(scope):
+        if vector.op is Masked and _plain(vector.S).op is Support:
+            yield unit, _plain(vector.S)
+
+
+RULES = (
+    Rule("entry", definitions, tier=1),
+    Rule("entry_range", of_stated_extremes, tier=1),
+    Rule("entry_of_support", of_masking_supports, tier=1),
+)
