@@ -117,7 +117,7 @@ def _copies(design: Term, n: int, p: int, draw: Draw) -> np.ndarray:
     return X
 
 
-def _nearly_dependent(design: Term, n: int, p: int, draw: Draw) -> np.ndarray:
+def nearly_dependent(design: Term, n: int, p: int, draw: Draw) -> np.ndarray:
     """Two columns outside the planted set nearly add up to one inside, so φ collapses past some cone."""
     X, inside = _orthogonal(design, n, p, draw), planted(design.p, draw)[0]
     if inside.any() and (~inside).sum() >= 2:
@@ -134,7 +134,7 @@ SHAPES: dict[Callable[[Term, int, int, Draw], np.ndarray], float] = {
     _signs: 1.5,
     _copies: 3,
     _blocks: 6,
-    _nearly_dependent: 1.5,
+    nearly_dependent: 1.5,
     _uniform_correlation: 1.5,
     _perturbed: 2,
     _gaussian: 2,

@@ -21,6 +21,8 @@ from l1proofs.trusted.terms.term import Eq, Operator, Term
 from l1proofs.trusted.terms.traversal import leaves, walk
 
 REPAIRS = 2
+TIE = 1e-7
+"""A strict hypothesis that holds by less than this share of its terms may be an equality, but for rounding."""
 PLACES = ("edge", "anywhere", "near")
 Operators = Operator | tuple[Operator, ...]
 
@@ -123,6 +125,7 @@ class Draw(Choices):
         self.plan = maker.plan(frozenset(maker.fixed))
         self.is_extreme = self.choice("is extreme", (False, True), (7, 3))
         """Bounds are tight only where many things are extreme at once, which chance alone seldom brings."""
+        self.place_weights = (9, 7, 4)
         self.niche: list[Hashable] = []
         """Rules describe the kind of instance here, and a search keeps the best of each kind."""
 
@@ -155,20 +158,28 @@ class Draw(Choices):
             self._require([each for each in stage if not each.moves])  # no later move would mend these
             for requirement in stage:
                 self._meet(requirement, 0)
-            for attempt in range(1, REPAIRS + 1):
-                if all([self._meet(each, attempt) for each in stage if not each.is_optional]):  # noqa: C419
-                    break
-            else:
-                self._require(stage)
+            self._mend(stage)
         for leaf in self.maker.leaves:
             self.value(leaf)
         for stage in self.plan.stages:
             self._require(stage)
 
+    def repair(self) -> None:
+        """Moves an instance that has all its leaves until the hypotheses hold again."""
+        self._mend([each for stage in self.plan.stages for each in stage])
+
+    def _mend(self, stage: list[Requirement]) -> None:
+        for attempt in range(1, REPAIRS + 1):
+            if all([self._meet(each, attempt) for each in stage if not each.is_optional]):  # noqa: C419
+                return
+        self._require(stage)
+
     def _require(self, stage: list[Requirement]) -> None:
-        for requirement in stage:
-            if not (requirement.is_optional or self.value.holds(requirement.statement)):
-                raise Unmet(requirement.statement)
+        for statement in (each.statement for each in stage if not each.is_optional):
+            if not self.value.holds(statement) or (
+                is_strict(statement) and self.value.slack(statement) < TIE
+            ):
+                raise Unmet(statement)
 
     def _can_turn(self, knob: Knob) -> bool:
         holders = self.maker.holders[knob.leaf]
@@ -185,7 +196,7 @@ class Draw(Choices):
             return True
         if requirement.is_optional and self.choice((statement, "ignored"), (False, True), (4, 1)):
             return holds
-        place = "edge" if self.is_extreme else self.choice((statement, "place"), PLACES, (9, 7, 4))
+        place = "edge" if self.is_extreme else self.choice((statement, "place"), PLACES, self.place_weights)
         if holds and place == "anywhere":
             return True
         moves = [

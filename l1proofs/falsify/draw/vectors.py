@@ -22,7 +22,7 @@ from l1proofs.trusted.theories.vectors import Coordinate, MinimumEntry, SetSymbo
 PENALISED = (LassoSolution, Minimiser)
 
 
-def _unit(draw: Draw) -> float:
+def unit(draw: Draw) -> float:
     """The estimator's threshold for Xᵀ(y - Xb)/n if that is known before the vectors are, else the noise's."""
     is_early = draw.plan.rests_on_scalars
     for lasso in draw.find(LassoSolution):
@@ -75,7 +75,7 @@ def _vector(leaf: Term, draw: Draw) -> np.ndarray:
     if norms.is_weights(leaf, draw):
         return norms.weights(leaf, draw)
     length_of(leaf, draw)
-    entries = _entries(leaf, leaf, leaf.length, draw) * (_unit(draw) * _size(leaf, draw))
+    entries = _entries(leaf, leaf, leaf.length, draw) * (unit(draw) * _size(leaf, draw))
     entries *= 1 + draw.nudge(leaf, entries.shape)
     entries = _nearly_cancelled(leaf, entries, draw)
     if any(
@@ -99,7 +99,7 @@ def _vector(leaf: Term, draw: Draw) -> np.ndarray:
             return near.copy()
         if kind == "shifted" and design:
             entries = draw.value(design) @ _entries((leaf, "shift"), leaf, design.p, draw)
-        return near + entries * _unit(draw) * draw.uniform((leaf, "distance"), -3, 3) / (
+        return near + entries * unit(draw) * draw.uniform((leaf, "distance"), -3, 3) / (
             np.abs(entries).max() or 1
         )
     return entries
@@ -160,7 +160,7 @@ def _noise(noise: Term, draw: Draw) -> np.ndarray:
         target = np.clip(draw.rng((noise, "cube")).uniform(-2, 2, len(signs)), -1, 1)
     target = np.clip(target + draw.nudge(noise, target.shape), -1, 1)
     share = draw.choice((noise, "share"), (1 / 2, 1, 1 / 4, None), (3, 1, 1, 5))
-    level = _unit(draw) * (share or draw.log_uniform((noise, "level"), 0.03, 30))
+    level = unit(draw) * (share or draw.log_uniform((noise, "level"), 0.03, 30))
     shortest = np.linalg.lstsq(X.T, target * (n * level), rcond=1e-9)[0]
     return shortest + level * _unseen(noise, X, draw) if draw.find(Minimiser) else shortest
 

@@ -67,7 +67,7 @@ class _FloatAverager(Averager):
         sure, possible = self.truths(chance.event, outcomes)
         return int(np.sum(sure)), int(np.sum(possible)), count, Fraction(self.value.level)
 
-    def sampled_mean(self, mean: Term) -> Any:
+    def enclosed_mean(self, mean: Term) -> Any:
         self.value.methods.add(SIMULATION)
         outcomes, count = self._sample(mean)
         results = self.numbers(mean.x, outcomes)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import time
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -25,6 +27,10 @@ NEGLIGIBLE = 1e-11
 SLOW_COLUMNS = range(6, 11)
 """Closing a restricted eigenvalue's interval takes 3**p steps. With these p it gets only a little time."""
 SECONDS, SECONDS_IF_SLOW = 5.0, 0.2
+SECONDS_FOR_SUPPORTS = 2.0
+"""For all the witnesses of a uniform restricted eigenvalue together."""
+LARGE_SUPPORT = 9
+"""From this size on φ gets only a little time in floats, as it may take 2**s steps."""
 MAX_PATTERNS = 1000
 """With more supports and signs than this, a trial encloses κ² by the least eigenvalue and by one column."""
 
@@ -87,7 +93,7 @@ def compatibility_ends(X: np.ndarray, support: tuple[int, ...], L: float) -> tup
     if squares and (squares[0] >= (1 - 1e-7) * squares[1] or entries > MAX_INTERPRETED):
         return squares
     with interpreted_if_small(entries):
-        found = compatibility(X, support, L, SECONDS)
+        found = compatibility(X, support, L, SECONDS if len(support) < LARGE_SUPPORT else SECONDS_IF_SLOW)
     return found.lower, found.upper
 
 
@@ -128,9 +134,12 @@ def _on_cones(term: Term, value: Any) -> Any:
 
 
 def _witnesses(term: Term, value: Any) -> list[list[dict[str, Any]]]:
+    from l1proofs.solvers.design.restricted import uniform_restricted_eigenvalue
     from l1proofs.solvers.design.witnesses import compatibility_witness, restricted_witness
 
     X, supports = rational(value(term.X)), design.supports(term, value)
+
+    deadline = time.thread_time() + SECONDS_FOR_SUPPORTS
 
     def witness(support: Any, L: Any) -> dict[str, Any]:
         if term.op is design.Compatibility:
@@ -139,7 +148,24 @@ def _witnesses(term: Term, value: Any) -> list[list[dict[str, Any]]]:
         seconds = SECONDS_IF_SLOW if len(X[0]) in SLOW_COLUMNS else SECONDS
         return restricted_witness(X, support, L, term.op in design.FULL, seconds / len(supports))
 
-    return [[witness(support, L) for L in cone_widths(value(term.L))] for support in supports]
+    widths = cone_widths(value(term.L))
+    if len(supports) == 1:
+        return [[witness(supports[0], L) for L in widths]]
+    # The upper end needs only the weakest support. Those for which no time is left rest on the least eigenvalue.
+    rows = np.array(X, float)
+    norm = "full" if term.op in design.FULL else "support"
+    weakest = uniform_restricted_eigenvalue(
+        rows, len(supports[0]), float(widths[0]), norm, SECONDS_IF_SLOW, True
+    )
+    spectrum = np.linalg.eigvalsh(rows.T @ rows / len(rows))
+    floor = Fraction(f"{spectrum[0] * (1 - 1e-5):.6g}") if spectrum[0] > NEARLY_SINGULAR * spectrum[-1] else 0
+    found: dict[Any, list[dict[str, Any]]] = {}
+    for support in sorted(supports, key=lambda each: set(each) != set(weakest.support)):
+        is_late = bool(found) and time.thread_time() > deadline
+        found[support] = [
+            {"diagonal": [floor] * len(X[0])} if is_late else witness(support, L) for L in widths
+        ]
+    return [found[support] for support in supports]
 
 
 PROPOSALS: dict[Operator, Rule] = dict.fromkeys(design.ON_CONES, _witnesses)

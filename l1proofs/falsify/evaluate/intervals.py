@@ -44,7 +44,7 @@ class Enclosure:
         return Enclosure(max(self.low, -self.high, 0.0), max(-self.low, self.high))
 
     def __float__(self) -> float:
-        return (self.low + self.high) / 2
+        return float(self.low + self.high) / 2
 
     def image(self, monotone: Callable[[float], float]) -> Enclosure:
         return Enclosure(*sorted((monotone(self.low), monotone(self.high))))

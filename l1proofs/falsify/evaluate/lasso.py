@@ -26,6 +26,8 @@ from l1proofs.trusted.terms.term import Operator, Term
 from l1proofs.trusted.theories.lasso import FewestNonZeros, LassoSolution, problem
 
 CORRECTIONS = 4
+LARGE = 32
+"""With more active columns the solution itself is proposed, as the recheck cannot afford to solve for it."""
 
 
 def _is_optimal(X: np.ndarray, y: np.ndarray, t: float, b: np.ndarray) -> bool:
@@ -106,7 +108,7 @@ def _seed(solution: Term, value: Any) -> int:
     return value.seed + (0 if solution.name == "beta_hat" else int(solution.key[:8], 16))
 
 
-def _exact_solution(solution: Term, value: Any) -> dict[str, list[Any]]:
+def _exact_solution(solution: Term, value: Any) -> Any:
     X, y, t = problem(solution, value)
     guess = _float_solution(np.array(X, float), np.array(y, float), rounded(t), _seed(solution, value))
     signs = np.sign(guess).astype(int) * (np.abs(guess) > 1e-12 * np.abs(guess).max())
@@ -119,7 +121,8 @@ def _exact_solution(solution: Term, value: Any) -> dict[str, list[Any]]:
         pulls = designs.pulls(X, y, b)
         entering = [j for j in np.flatnonzero(signs == 0) if max(sign(pulls[j] - t), -sign(pulls[j] + t)) > 0]
         if not entering:
-            return proposal
+            is_large = np.count_nonzero(signs) > LARGE and all(isinstance(entry, fmpq) for entry in (t, *y))
+            return b if is_large else proposal
         signs[entering[0]] = sign(pulls[entering[0]])
     raise Undecided("no exact lasso solution was found")
 

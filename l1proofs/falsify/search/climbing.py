@@ -37,8 +37,10 @@ class Climb:
         evaluations: int,
         deadline: float,
         seed: int,
+        random_share: float = RANDOM_SHARE,
     ) -> None:
         self.maker, self.score, self.left, self.deadline = maker, score, evaluations, deadline
+        self.random_share = random_share
         self.random = random.Random(f"climb {seed}")
         self.best: dict[Hashable, Scored] = {}
         self.failures: Counter[Hashable] = Counter()
@@ -82,7 +84,7 @@ class Climb:
         return self.best[niche][1]
 
     def _round(self, evaluations: int) -> None:
-        drawn = math.ceil(evaluations * RANDOM_SHARE)
+        drawn = math.ceil(evaluations * self.random_share)
         polish = int(evaluations * POLISH_SHARE) if evaluations >= ROUND / 2 else 0
         for step in range(evaluations - polish):
             preset: dict[Hashable, Any] = {}

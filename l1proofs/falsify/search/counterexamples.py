@@ -10,27 +10,53 @@ from fractions import Fraction
 
 import numpy as np
 
-from l1proofs.falsify.draw.draw import Draw, InstanceMaker
+from l1proofs.falsify.draw import focused
+from l1proofs.falsify.draw.draw import Draw, DrawRules, InstanceMaker, Operators
 from l1proofs.falsify.draw.table import RULES
 from l1proofs.falsify.evaluate.instance import FloatInstance
 from l1proofs.falsify.evaluate.intervals import ends
 from l1proofs.falsify.evaluate.proposals import exact_instance
 from l1proofs.falsify.search.climbing import Climb
+from l1proofs.falsify.search.estimates import pointwise, simulation
 from l1proofs.falsify.search.found import Counterexample, confirmed
-from l1proofs.falsify.search.frequencies import Pilot, small_frequent_violation
+from l1proofs.falsify.search.frequencies import (
+    MAX_FAILURES,
+    NEEDED,
+    Pilot,
+    divergence,
+    small_frequent_violation,
+    too_frequent,
+)
+from l1proofs.falsify.search.growing import Seeds, by_copying
 from l1proofs.falsify.search.rationals import candidates
-from l1proofs.falsify.search.scores import Closeness, CounterexampleFound, Excess
+from l1proofs.falsify.search.scores import Closeness, CounterexampleFound, Excess, MeanCloseness
 from l1proofs.falsify.search.shrinking import shrunk
 from l1proofs.falsify.search.simple_numbers import is_about_scalars, on_a_grid
 from l1proofs.trusted.errors import Unsupported
 from l1proofs.trusted.exact.numbers import rational_ends
 from l1proofs.trusted.kernel.judgements import Judgement
+from l1proofs.trusted.recheck.outcomes import has_law, tied_statistic
 from l1proofs.trusted.terms.term import Term
-from l1proofs.trusted.terms.traversal import averages
+from l1proofs.trusted.terms.traversal import averages, find
+from l1proofs.trusted.theories.chance import Limit, Noise
+from l1proofs.trusted.theories.design import ON_CONES
+from l1proofs.trusted.theories.lasso import LassoSolution
+from l1proofs.trusted.theories.matrices import Design
 
 EVALUATIONS = 2400
 """At an effort of 1. Claims on scalars alone, which are cheap, get four times as many."""
-SECONDS = 30.0
+AVERAGE_SHARE = 1 / 16
+"""Of the evaluations, where each computes an average."""
+FOCUSES: list[tuple[Operators, DrawRules, float]] = [
+    (LassoSolution, focused.EVENTFUL_PATH, 1 / 5),
+    (ON_CONES, focused.COLLAPSING, 1 / 40),
+]
+"""For claims that mention these operators: special instances, and their share of the work."""
+SECONDS, RATIO_SECONDS = 4.5, 30.0
+"""They grow with the effort."""
+LAST_SHARE = 0.15
+"""Of those seconds, and on top of them, for a search's last resort."""
+MAX_DRAWS = 20_000
 FINALISTS = 8
 RATIO_LOSS = 2e-4
 """The share of a ratio that may be given up for a simpler instance."""
@@ -42,26 +68,83 @@ def find_counterexample(
     """A small counterexample, rechecked exactly, or None. The work is proportional to `effort`."""
     if not 0 <= effort < math.inf:
         raise ValueError(f"effort must be a number >= 0, not {effort}")
-    if averages(*judgement.terms) or not effort:
+    if find(Limit, *judgement.terms) or tied_statistic(judgement) or not effort:
         return None
-    deadline = time.thread_time() + (SECONDS * (1 + effort) if seconds is None else seconds)
+    seconds = SECONDS * max(effort, 1) if seconds is None else seconds
+    deadline = time.thread_time() + seconds
     maker, is_scalar = InstanceMaker(judgement, RULES), is_about_scalars(judgement)
     evaluations = math.ceil(effort * EVALUATIONS * (4 if is_scalar else 1)) if maker.leaves else 1
     try:
         with np.errstate(all="ignore"):
-            if judgement.probability is None:
-                if is_scalar and (found := on_a_grid(judgement)):
-                    return found
-                Climb(maker, Closeness(judgement.goal), evaluations, deadline, seed).run()
+            if averages(*judgement.terms):
+                maker = InstanceMaker(pointwise(judgement), RULES)
+                score = MeanCloseness(maker.judgement.goal)
+                Climb(maker, score, math.ceil(evaluations * AVERAGE_SHARE), deadline, seed).run()
                 return None
+            if judgement.probability is None:
+                found = on_a_grid(judgement) if is_scalar else None
+                return found or _pointwise(maker, evaluations, seconds, seed)
             # An outcome costs about a third of an evaluation. Half of the work goes to the finalists' pilots.
             excess = Excess(judgement.probability, outcomes=24 if is_scalar else 6)
             climb = Climb(maker, excess, math.ceil(evaluations / (2 + excess.outcomes / 3)), deadline, seed)
-            return _among_finalists([draw for _, draw in climb.run()[:FINALISTS]], 2 * evaluations, abs(seed))
+            finalists = [draw for _, draw in climb.run()[:FINALISTS]]
+            found = _among_finalists(finalists, 2 * evaluations, abs(seed))
+            if found or not maker.find(Noise):
+                return found
+            deadline = time.thread_time() + LAST_SHARE * seconds
+            return _by_computed_rates(judgement, math.ceil(evaluations * AVERAGE_SHARE), deadline, seed)
     except CounterexampleFound as end:
         return end.found
     except Unsupported:
         return None
+
+
+def _pointwise(maker: InstanceMaker, evaluations: int, seconds: float, seed: int) -> Counterexample | None:
+    """Climbs over all instances, then over special ones, and at last grows the best small ones."""
+    judgement, seeds = maker.judgement, Seeds(maker)
+    closeness = Closeness(judgement.goal)
+
+    def score(draw: Draw) -> float:
+        seeds.offer(draw, found := closeness(draw))
+        return found
+
+    def budget(share: float) -> tuple[int, float]:
+        return math.ceil(share * evaluations), time.thread_time() + max(share, LAST_SHARE) * seconds
+
+    focuses = [(rules, share) for ops, rules, share in FOCUSES if maker.find(Design) and maker.find(ops)]
+    Climb(maker, score, *budget(1 - sum(share for _, share in focuses)), seed).run()
+    for rules, share in focuses:
+        special = InstanceMaker(judgement, RULES | rules)
+        Climb(special, Closeness(judgement.goal), *budget(share), seed, random_share=0.85).run()
+    return by_copying(seeds, time.thread_time() + LAST_SHARE * seconds)
+
+
+def _by_computed_rates(
+    judgement: Judgement, evaluations: int, deadline: float, seed: int
+) -> Counterexample | None:
+    """With few rows a rate of failure can be computed, where a guess from some outcomes would miss an atom."""
+    maker = InstanceMaker(pointwise(judgement), RULES)
+    rate, allowed = maker.judgement.goal.args
+
+    def rates(value: FloatInstance) -> tuple[float, float]:
+        return min(ends(value(rate))[0], 0.999), max(float(value(allowed)), 1e-300)
+
+    def score(draw: Draw) -> float:
+        found, bound = rates(value := simulation(draw))
+        draw.niche.append(frozenset(value.methods))
+        return divergence(found, bound) if found > bound else found / bound - 1
+
+    for peak, draw in Climb(maker, score, evaluations, deadline, seed, random_share=0.5).run()[:2]:
+        for data in candidates(draw, (0.1, 3e-3, 1e-7)) if peak > 0 else ():
+            with suppress(ArithmeticError):
+                failing, bound = rates(FloatInstance(data, draw.value.seed))
+                draws = math.ceil(NEEDED / max(divergence(failing, bound), 1e-9))
+                if draws <= MAX_DRAWS and draws * failing <= MAX_FAILURES:
+                    fixed = {leaf: entry for leaf, entry in data.items() if not has_law(leaf)}
+                    if found := too_frequent(judgement, fixed, draw.value.seed, draws):
+                        return found
+                    break
+    return None
 
 
 def _among_finalists(draws: list[Draw], budget: int, seed: int) -> Counterexample | None:
@@ -105,7 +188,7 @@ def largest_ratio(
         return found
 
     maker = InstanceMaker(Judgement(numerator <= denominator, hypotheses), RULES)
-    deadline = time.thread_time() + SECONDS * (1 + effort)
+    deadline = time.thread_time() + RATIO_SECONDS * (1 + effort)
     climb = Climb(maker, score, math.ceil(effort * EVALUATIONS), deadline, seed)
     best: tuple[float, Counterexample | None] = (-math.inf, None)
     for peak, draw in climb.run():

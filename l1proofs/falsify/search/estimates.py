@@ -7,16 +7,21 @@ is refuted if exact arithmetic confirms it, and otherwise stays unresolved, whic
 
 from __future__ import annotations
 
+import math
+
 from l1proofs.falsify.draw.draw import Draw
 from l1proofs.falsify.evaluate.instance import FloatInstance
 from l1proofs.language.statements import conjuncts, is_relation
 from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.kernel.judgements import Judgement
-from l1proofs.trusted.recheck.averages import SIMULATION
+from l1proofs.trusted.recheck.averages import MAX_OUTCOMES, SIMULATION, normal_count
+from l1proofs.trusted.recheck.degrees import degree, is_normal
+from l1proofs.trusted.recheck.laws import outcome_count
 from l1proofs.trusted.recheck.outcomes import sources
-from l1proofs.trusted.terms.term import ACCEPTED_SIGNS, And, Implies, Not, Term, both
+from l1proofs.trusted.recheck.quadrature import BOXES
+from l1proofs.trusted.terms.term import ACCEPTED_SIGNS, And, Exp, Implies, Not, Term, both
 from l1proofs.trusted.terms.traversal import averages
-from l1proofs.trusted.theories.chance import Probability
+from l1proofs.trusted.theories.chance import Expectation, Probability
 
 SECOND_DRAWS, SECOND_LEVEL = 32_000, 1e-9
 
@@ -45,6 +50,21 @@ def _agrees(statement: Term, value: FloatInstance, negated: bool = False) -> boo
     flips = [statement.op is Implies and not position for position in range(len(statement.args))]
     parts = (_agrees(part, value, negated != flip) for part, flip in zip(statement.args, flips, strict=True))
     return all(parts) if (statement.op is And) != negated else any(parts)
+
+
+def inexact_means(draw: Draw) -> list[Term]:
+    """The averaged terms whose means have no closed form, and too many outcomes to list."""
+    return [
+        term
+        for term in (mean.x for mean in draw.find(Expectation))
+        if degree(term) > 2
+        and not (term.op is Exp and is_normal(term.x))
+        and math.prod(outcome_count(leaf, draw.value) or math.inf for leaf in sources(term)) > MAX_OUTCOMES
+    ]
+
+
+def can_enclose_means(draw: Draw) -> bool:
+    return all(normal_count(term, draw.value) in BOXES for term in inexact_means(draw))
 
 
 def simulation(draw: Draw) -> FloatInstance:

@@ -28,6 +28,13 @@ PLAIN_DRAWS = 32
 MAX_FAILURES = 3000
 
 
+def divergence(rate: float, allowed: float) -> float:
+    """Of a rate of failure from the allowed one, per draw; 0 unless it is higher."""
+    if rate <= allowed:
+        return 0.0
+    return rate * math.log(rate / allowed) + (1 - rate) * math.log((1 - rate) / (1 - allowed))
+
+
 class Pilot:
     """Draws in floats from one fixed instance. They decide whether to confirm, and with how many draws."""
 
@@ -47,11 +54,7 @@ class Pilot:
 
     @property
     def divergence(self) -> float:
-        """Of the observed rate from the allowed one, per draw; 0 unless it is higher."""
-        rate = self.failures / (self.draws + 0.5)
-        if rate <= self.allowed:
-            return 0.0
-        return rate * math.log(rate / self.allowed) + (1 - rate) * math.log((1 - rate) / (1 - self.allowed))
+        return divergence(self.failures / (self.draws + 0.5), self.allowed)
 
     def persuades(self, budget: int) -> bool:
         """Doubles the draws while the rate stays too high."""

@@ -13,6 +13,7 @@ from l1proofs.falsify.draw.requirements import Requirement
 from l1proofs.falsify.draw.rounding import rounded
 from l1proofs.falsify.draw.tightening import can_scale, is_integer, moved
 from l1proofs.falsify.evaluate.instance import FloatInstance
+from l1proofs.falsify.search.estimates import inexact_means
 from l1proofs.falsify.search.found import Counterexample, confirmed
 from l1proofs.falsify.search.shrinking import shrunk
 from l1proofs.falsify.search.simple_numbers import simplified
@@ -25,6 +26,7 @@ TOLERANCES = (0.35, 0.1, 0.02, 3e-3, 3e-4, 1e-5, 1e-7, 1e-10, 1e-13)
 EXACT_ATTEMPTS = 4
 CLEAR_FAILURE = 1e-3
 """Shrinking keeps the goal false by this share of its terms, which leaves room for rounding."""
+CLEARLY_BEYOND_ESTIMATE = 0.2
 Data = dict[Term, Any]
 
 
@@ -97,7 +99,7 @@ def is_suspect(goal: Term, value: FloatInstance) -> bool:
         return False
 
 
-def _confirmed_nearby(draw: Draw) -> Counterexample | None:
+def confirmed_nearby(draw: Draw) -> Counterexample | None:
     judgement, seed = draw.judgement, draw.value.seed
     attempts, last = 0, None
     for last in candidates(draw):
@@ -111,13 +113,27 @@ def _confirmed_nearby(draw: Draw) -> Counterexample | None:
     return confirmed(judgement, last, seed)
 
 
+def _smaller(draw: Draw, share: float) -> Draw:
+    goal = draw.judgement.goal
+    clearly = min(0.0, max(draw.value.slack(goal, kindly=True) / 2, -share) + 1e-12)
+    return shrunk(draw, lambda other: is_suspect(goal, other.value) and other.value.slack(goal) <= clearly)
+
+
 def exact_violation(draw: Draw) -> Counterexample | None:
     """The exact verdict on a draw whose goal failed in floats. None clears it; Undecided leaves it open."""
-    found, goal = _confirmed_nearby(draw), draw.judgement.goal
+    if inexact_means(draw):
+        # Only a mean in few entries can be rechecked, and its enclosure is wide.
+        small = _smaller(draw, CLEARLY_BEYOND_ESTIMATE)
+        goal, seed = small.judgement.goal, small.value.seed
+        clearly = small.value.slack(goal) / 2
+        for data in candidates(small):
+            if is_suspect(goal, value := FloatInstance(data, seed)) and value.slack(goal) <= clearly:
+                return confirmed(small.judgement, data, seed)
+        raise Undecided("no exact instance nearby seems to fail")
+    found = confirmed_nearby(draw)
     if found is None:
         return None
-    clearly = min(0.0, max(draw.value.slack(goal, kindly=True) / 2, -CLEAR_FAILURE) + 1e-12)
-    small = shrunk(draw, lambda other: is_suspect(goal, other.value) and other.value.slack(goal) <= clearly)
+    small = _smaller(draw, CLEAR_FAILURE)
     with suppress(Undecided):
-        found = (small is not draw and _confirmed_nearby(small)) or found
+        found = (small is not draw and confirmed_nearby(small)) or found
     return simplified(found)

@@ -9,15 +9,18 @@ import numpy as np
 
 from l1proofs.falsify.draw.draw import Draw
 from l1proofs.falsify.evaluate.laws import sampled
+from l1proofs.falsify.search.estimates import can_enclose_means, simulation
 from l1proofs.falsify.search.found import Counterexample
 from l1proofs.falsify.search.frequencies import small_frequent_violation
 from l1proofs.falsify.search.rationals import exact_violation, is_suspect
 from l1proofs.language.statements import addends, is_relation
 from l1proofs.trusted.errors import Undecided
+from l1proofs.trusted.recheck.averages import SIMULATION
 from l1proofs.trusted.terms.term import Term
 
 TIE = 1e-8
 RECHECKS = 12
+CLEAR_OF_ESTIMATE = 0.01
 NEGLIGIBLE = 0.05
 RAREST = 1e-4
 """Failures much rarer than this would take too many draws to show."""
@@ -56,6 +59,26 @@ class Closeness:
         least = min(sizes) / sum(sizes) if len(sizes) > 2 else 1.0
         draw.niche.append(least < NEGLIGIBLE)
         return max(-slack * max(1.0, NEGLIGIBLE / least), -1.0 - slack)
+
+
+class MeanCloseness:
+    """How nearly a draw breaks a goal about averages. Only draws that the recheck could settle count."""
+
+    def __init__(self, goal: Term) -> None:
+        self.goal, self.rechecks = goal, RECHECKS // 4
+
+    def __call__(self, draw: Draw) -> float:
+        draw.value = value = simulation(draw)
+        if not can_enclose_means(draw):
+            raise Undecided("the recheck could not compute a mean")
+        slack = value.slack(self.goal, kindly=True)
+        is_estimate = SIMULATION in value.methods
+        if slack < -(CLEAR_OF_ESTIMATE if is_estimate else TIE) and self.rechecks:
+            self.rechecks -= 1
+            if found := exact_violation(draw):
+                raise CounterexampleFound(found)
+        draw.niche.append(is_estimate)
+        return -2.0 if abs(slack) <= TIE else -slack
 
 
 class Excess:

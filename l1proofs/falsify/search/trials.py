@@ -6,13 +6,15 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
 from l1proofs.falsify.draw.draw import Draw, InstanceMaker, Unmet
 from l1proofs.falsify.draw.table import RULES
+from l1proofs.falsify.draw.tightening import Knob, can_scale, is_integer
 from l1proofs.falsify.evaluate.instance import FloatInstance
-from l1proofs.falsify.search.estimates import disagreements, pointwise, simulation
+from l1proofs.falsify.search.estimates import disagreements, inexact_means, pointwise, simulation
 from l1proofs.falsify.search.found import Counterexample, confirmed
 from l1proofs.falsify.search.frequencies import Pilot, small_frequent_violation
 from l1proofs.falsify.search.rationals import TOLERANCES, candidates, exact_violation
@@ -22,6 +24,7 @@ from l1proofs.trusted.errors import Inadmissible, Undecided, Undefined, Unsuppor
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.recheck.outcomes import tied_statistic
+from l1proofs.trusted.terms.signatures import SCALAR
 from l1proofs.trusted.terms.term import Term, both
 from l1proofs.trusted.terms.traversal import averages
 from l1proofs.trusted.theories.chance import Limit
@@ -132,7 +135,7 @@ class _Run:
                     raise Undecided(goal)
                 self._recheck(draw, failing)
             except Undecided:
-                self.result.unresolved += 1
+                self.result.unresolved += self.is_estimated or not _is_a_tie(draw)
             if not self.result.counterexample:  # the floats were wrong, so their sides say nothing
                 return
         self.methods |= value.methods
@@ -154,14 +157,18 @@ class _Run:
         return failing, min(map(value.slack, failing), default=0.0)
 
     def _recheck(self, draw: Draw, failing: list[Term]) -> None:
-        if (
-            self.is_estimated
-        ):  # only the parts that failed can clear a draw: the others may have no exact value
+        is_inexact = self.is_estimated and inexact_means(draw)
+        if self.is_estimated and not is_inexact:
+            # Only the parts that failed can clear a draw: the others may have no exact value.
             nearest = next(candidates(draw, TOLERANCES[-1:]), None)
             parts = Judgement(both(*failing), self.judgement.given)
             if nearest is not None and not confirmed(parts, nearest, draw.value.seed):
                 return
         self.result.counterexample = exact_violation(draw)
+        if (
+            is_inexact and not self.result.counterexample
+        ):  # a smaller draw was rechecked, which clears nothing
+            raise Undecided(self.judgement.goal)
 
     def _settle(self) -> None:
         self.suspects.sort(key=lambda suspect: suspect[0])
@@ -178,6 +185,18 @@ class _Run:
             if not self.result.counterexample:
                 with suppress(Undecided):  # what is tight in floats may well be tight exactly
                     self._recheck(draw, failing)
+
+
+def _is_a_tie(draw: Draw) -> bool:
+    """Whether the goal holds once a number moves by a hair, as when a coefficient is non-zero only by rounding."""
+    value, judgement = draw.value, draw.judgement
+    knobs = [Knob(leaf) for leaf in draw.maker.leaves if leaf.sort == SCALAR or can_scale(leaf)]
+    for knob, factor in product(knobs, (1 + ROUNDING_SLACK, 1 - ROUNDING_SLACK)):
+        with suppress(ArithmeticError):
+            start = float(value(knob.leaf)) if knob.leaf.sort == SCALAR else 1.0
+            if not is_integer(knob.leaf) and knob.turned(value, start * factor).holds(judgement.goal):
+                return True
+    return False
 
 
 def _computed(goal: Term, value: FloatInstance) -> tuple[list[Term], float]:

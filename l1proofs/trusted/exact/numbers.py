@@ -44,7 +44,10 @@ def total(addends: Iterable[Any]) -> Any:
 
 
 def dot(left: Iterable[Any], right: Iterable[Any]) -> Any:
-    return total(paid(x * y) for x, y in zip(left, right, strict=True))
+    """A zero costs little, so that a large design of small blocks stays within the limit on work."""
+    pairs = list(zip(left, right, strict=True))
+    spend(len(pairs) / 16)
+    return total(paid(x * y) for x, y in pairs if x and y)
 
 
 @dataclass(frozen=True)

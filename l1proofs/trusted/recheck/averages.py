@@ -1,7 +1,7 @@
 """Expectations and probabilities on an instance.
 
-In order of preference: a closed form, a sum over all outcomes, or an enclosure from draws. Exact arithmetic
-draws only for a probability, as no confidence bound holds for every mean.
+In order of preference: a closed form, a sum over all outcomes, or an enclosure. Exact arithmetic draws only
+for a probability, as no confidence bound holds for every mean: a mean in few normals is bounded box by box.
 """
 
 from __future__ import annotations
@@ -19,14 +19,15 @@ from l1proofs.trusted.errors import Inadmissible, Undecided, Undefined
 from l1proofs.trusted.exact import numbers
 from l1proofs.trusted.exact.clopper_pearson import clopper_pearson
 from l1proofs.trusted.limits import spend
-from l1proofs.trusted.recheck import laws
+from l1proofs.trusted.recheck import laws, quadrature
 from l1proofs.trusted.recheck.degrees import degree, is_normal
 from l1proofs.trusted.recheck.draws import HashedDraws
 from l1proofs.trusted.recheck.outcomes import at_outcomes, held_parts, sources
 from l1proofs.trusted.terms.instance import Instance
 from l1proofs.trusted.terms.term import Exp, Ge, Gt, Le, Lt, Number, Pow, Term
 from l1proofs.trusted.terms.traversal import find
-from l1proofs.trusted.theories.chance import Expectation, Integrable, Probability
+from l1proofs.trusted.theories.chance import Expectation, Integrable, Noise, Probability, StandardNormal
+from l1proofs.trusted.theories.laws import GAUSSIAN
 
 CLOSED_FORM, ENUMERATION, SIMULATION = "closed form", "exact enumeration", "Monte Carlo"
 MAX_OUTCOMES = 4096
@@ -40,6 +41,14 @@ Outcomes = dict[Term, Any]
 
 def average(term: Term, value: Instance) -> Any:
     return Averager(value).average(term)
+
+
+def normal_count(term: Term, value: Instance) -> int:
+    """How many independent normals a term is a function of, or 0 if it has another source of chance."""
+    if any(leaf.op not in (Noise, StandardNormal) for leaf in sources(term)):
+        return 0
+    entries = [laws.entry_law(leaf, value) for leaf in sources(term)]
+    return sum(len(each) for _, each in entries) if all(law is GAUSSIAN for law, _ in entries) else 0
 
 
 class Averager:
@@ -74,7 +83,7 @@ class Averager:
             return result
         if listed := self._listed(term):
             return value.dot(self.numbers(term, listed[0]), listed[1])
-        return self.sampled_mean(mean)
+        return self.enclosed_mean(mean)
 
     def _closed_form(self, term: Term) -> Any:
         value = self.value
@@ -91,9 +100,9 @@ class Averager:
             return value.exp(centre + variance / 2)
         return None
 
-    def _on_axes(self, term: Term) -> tuple[Any, list[tuple[Any, Any]]]:
+    def _on_axes(self, term: Term, leaves: Sequence[Term] = ()) -> tuple[Any, list[tuple[Any, Any]]]:
         """The term at zero, and with each entry alone at plus and at minus its standard deviation."""
-        steps = {leaf: laws.entry_law(leaf, self.value)[1] for leaf in sources(term)}
+        steps = {leaf: laws.entry_law(leaf, self.value)[1] for leaf in leaves or sources(term)}
         count, zero = sum(map(len, steps.values())), self.value.array(0)
         spend(count**2 / 4)
         outcomes, start = {}, 1
@@ -185,8 +194,14 @@ class Averager:
                 raise Undecided("underflow")
             return self.value.enclosure(around.lower().fmpq(), around.upper().fmpq())
 
-    def sampled_mean(self, mean: Term) -> Any:
-        raise Undecided("a mean has no closed form, and too many outcomes to list")
+    def enclosed_mean(self, mean: Term) -> Any:
+        def affine(part: Term) -> list[Any]:
+            centre, pairs = self._on_axes(part, sources(mean.x))
+            return [centre, *(above for above, _ in pairs)]
+
+        if (count := normal_count(mean.x, self.value)) not in quadrature.BOXES:
+            raise Undecided("a mean has no closed form, and too many outcomes to list or to bound")
+        return quadrature.gaussian_mean(mean.x, count, self.value, affine)
 
     def sampled_hits(self, chance: Term) -> tuple[int, int, int, Fraction]:
         """In how many draws the event surely holds, in how many it may, out of how many, and the level."""
