@@ -24,8 +24,9 @@ HALF = sp.S.Half
 def scaled(id, factor):
     """The larger side, or an equation's right side, times a factor. One version for each conjunct."""
     for part in sp.And.make_args(ROWS[id].statement):
+        premise, part = part.args if isinstance(part, sp.Implies) else (True, part)
         wrong = sp.Eq(part.lhs, factor * part.rhs) if part.is_Equality else part.lts <= factor * part.gts
-        yield id, wrong, None
+        yield id, sp.Implies(premise, wrong), None
 
 
 def stated(id, statement):
@@ -68,7 +69,8 @@ REFUTED = [
 # Limits, and means that are only estimated, have no exact value. They can lose "tested", but no more.
 DOUBTED = [
     *scaled("thesis.ols", Rational(11, 10)),
-    stated("thesis.ols", sp.Eq(Expectation(sp.exp(-ols.chi_squared / m.p)), sp.exp(-1))),
+    *scaled("thesis.ols-chi-squared", Rational(11, 10)),
+    stated("thesis.ols-chi-squared", sp.Eq(Expectation(sp.exp(-ols.chi_squared / m.p)), sp.exp(-1))),
     stated("thesis.oracle-ols", ROWS["thesis.oracle-ols"].statement.subs(m.sigma**2, m.sigma)),
     assuming("slides.sigma-hat-fixed", m.n * sigma_hat.snr**4 >= 2),
     stated(

@@ -28,6 +28,7 @@ from l1proofs.trusted.theories.chance import Expectation, Integrable, Noise, Pro
 from l1proofs.trusted.theories.design import gram_solve
 from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.matrices import ColumnNorms
+from l1proofs.trusted.theories.selections import Projected
 from l1proofs.trusted.theories.sparsity import Support
 from l1proofs.trusted.theories.table import AXIOMS
 from l1proofs.trusted.theories.vectors import Inner, Norm1
@@ -60,6 +61,8 @@ def along(g, noise, count):
 
 def quadratic(shape, g, noise):
     scores, inside, rows = X.T @ noise, g.subset(0), Support("rows", g.plain(n))
+    if shape == 6:
+        return [Inner(Projected(X, inside, noise), noise)]
     left = [noise, noise[rows], scores, scores[inside], gram_solve(X, None, scores)]
     return [Inner([*left, gram_solve(X, inside, scores[inside])][shape], noise if shape < 2 else scores)]
 
@@ -76,7 +79,7 @@ FORMS = {
     "union_of_entries": [lambda g: [means.Likeliest(X.T @ skewed + g.plain(), g.subset(0), g.rational())]],
     "noise_mean": [lambda g: along(g, skewed, 1), lambda g: [Inner(w * number(g, coins) + coins, skewed)]],
     "noise_covariance": [lambda g, e=e: [Mul(*along(g, e, 2))] for e in (skewed, family)],
-    "noise_trace": [lambda g, k=k, e=e: quadratic(k, g, e) for k in range(6) for e in (skewed, family)],
+    "noise_trace": [lambda g, k=k, e=e: quadratic(k, g, e) for k in range(7) for e in (skewed, family)],
     "gaussian_moment": [
         lambda g: [Mul(*along(g, gaussian, 3))],
         lambda g: [Mul(*along(g, gaussian, 1), square)],

@@ -12,6 +12,7 @@ from l1proofs.trusted.normal_form.polynomial import ONE, Atom, Monomial, Poly, t
 from l1proofs.trusted.terms.term import Abs, Number, Pow, Term, Whole
 from l1proofs.trusted.theories.design import GramSolution, gram
 from l1proofs.trusted.theories.scalars import AbsolutePower, Named
+from l1proofs.trusted.theories.selections import Projected, ShortestFit
 from l1proofs.trusted.theories.vectors import AllIndices, Inner, Norm2
 
 Facts = dict[AxiomUse, None]
@@ -84,6 +85,8 @@ class Expander:
     def _product(self, atom: Atom, facts: Facts) -> Poly:
         """In ⟨Σ⁻¹t, w⟩, cancel Σ⁻¹ against a Σ, or else use its symmetry to get single words in a set order."""
         _, first, second = self.normaliser.atoms.definitions[atom]
+        if (projected := self._projected(atom, facts)) is not None:
+            return self._reduced(self.normal(projected), facts)
         sides = [
             (solution, one.moved_onto(other))
             for one, other in ((first, second), (second, first))
@@ -112,6 +115,44 @@ class Expander:
             )
         return self._reduced(self.normal(Inner(_on_its_set(solution, mirror), target)), facts)
 
+    def _projected(self, atom: Atom, facts: Facts) -> Term | None:
+        """Likewise for ⟨Πy, z⟩: Π leaves its own columns as they are, and is symmetric."""
+        _, first, second = self.normaliser.atoms.definitions[atom]
+        for one, other in ((first, second), (second, first)):
+            fit, word = self.normaliser.opaque[one.base], one.moved_onto(other)
+            if fit.op is not ShortestFit or fit.X.is_random or fit.S.is_random:
+                continue
+            image, shorter = Projected(*fit.args), self._beginnings(word)
+            is_atom = (
+                z for z in shorter if z.n is fit.X.n and self.normal(Inner(image, z)) == Poly.atom(atom)
+            )
+            if (z := next(is_atom, None)) is None:
+                continue
+            if (source := self._coefficients(fit, z)) is not None:
+                facts[AxiomUse("projection", (image, source))] = None
+                return Inner(fit.y, z)
+            inside = self.normaliser.normal(fit.y, {})
+            ranks = [
+                (self._coefficients(fit, v) is not None, v.is_random, [*self.normaliser.normal(v, {}).terms])
+                for v in (fit.y, z)
+            ]
+            is_settled = list(inside.terms.values()) == [ONE] and ranks[0] <= ranks[1]
+            if not is_settled and self.normaliser.opaque[word.base].op not in (ShortestFit, GramSolution):
+                mirror = Projected(fit.X, fit.S, z)
+                facts[AxiomUse("projection", (image, ShortestFit(*mirror.args)))] = None
+                facts[AxiomUse("projection", (mirror, fit))] = None
+                return Inner(mirror, fit.y)
+        return None
+
+    def _beginnings(self, word: Word) -> list[Term]:
+        return [self.term(Word(word.base, word.actions[:length])) for length in range(len(word.actions))]
+
+    def _coefficients(self, fit: Term, vector: Term) -> Term | None:
+        """Those with which the columns of a projection make up a word."""
+        form = self.normaliser.normal(vector, {})
+        options = (v for word in form.terms for v in self._beginnings(word) if v.n is fit.n)
+        return next((v for v in options if self.normaliser.normal(fit.X @ v[fit.S], {}) == form), None)
+
     def _rank(self, solution: Term, word: Word) -> tuple[bool, bool, Word]:
         """The lower of two words goes under Σ⁻¹."""
         return self._preimage(solution, word) is not None, self.term(word).is_random, word
@@ -119,8 +160,7 @@ class Expander:
     def _preimage(self, solution: Term, word: Word) -> Term | None:
         """A vector that Σ, on the solution's set, maps to a multiple of the word."""
         wanted = self.normaliser.normal(_on_its_set(solution, self.term(word)), {})
-        for length in range(len(word.actions) - 1):
-            vector = self.term(Word(word.base, word.actions[:length]))
+        for vector in self._beginnings(word):
             if vector.length is solution.length:
                 image = _on_its_set(solution, gram(solution.X, _on_its_set(solution, vector)))
                 if self.normaliser.normal(solution.X.n * image, {}) == wanted:

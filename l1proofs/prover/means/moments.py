@@ -17,6 +17,7 @@ from l1proofs.trusted.terms.traversal import find, walk
 from l1proofs.trusted.theories.chance import Noise, StandardNormal
 from l1proofs.trusted.theories.design import gram_solve
 from l1proofs.trusted.theories.means import are_independent
+from l1proofs.trusted.theories.selections import Projected
 from l1proofs.trusted.theories.table import AXIOMS
 from l1proofs.trusted.theories.vectors import Inner
 
@@ -71,3 +72,4 @@ def _quadratic_forms(term: Term) -> Iterator[Term]:
                 scores = X.T @ noise
                 counted = scores if S is None else scores[S]
                 yield from (Inner(counted, scores), Inner(gram_solve(X, S, counted), scores))
+                yield from () if S is None else [Inner(Projected(X, S, noise), noise)]

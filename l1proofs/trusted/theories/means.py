@@ -46,11 +46,12 @@ from l1proofs.trusted.theories.chance import (
     StandardNormal,
     law_of,
 )
-from l1proofs.trusted.theories.design import GramSolution, gram, gram_solve, remainder
+from l1proofs.trusted.theories.design import GramSolution, LeastBlockEigenvalue, gram, gram_solve, remainder
 from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.laws import is_family
 from l1proofs.trusted.theories.matrices import ColumnNorms, bounded, normalised
 from l1proofs.trusted.theories.scalars import AbsolutePower, Named
+from l1proofs.trusted.theories.selections import Projected, ShortestFit
 from l1proofs.trusted.theories.variables import S, X, c, f, g, n, p, t, u, v
 from l1proofs.trusted.theories.vectors import (
     NORMS,
@@ -64,7 +65,8 @@ from l1proofs.trusted.theories.vectors import (
     Size,
 )
 
-_FUNCTIONS = {*ARITHMETIC, *LINEAR, *NORMS, Inner, Entrywise, Named, NamedVector, AbsolutePower, GramSolution}
+_FUNCTIONS = {*ARITHMETIC, *LINEAR, *NORMS, Inner, Entrywise, Named, NamedVector, AbsolutePower}
+_FUNCTIONS |= {GramSolution, Projected, ShortestFit}
 
 
 @lru_cache(maxsize=4096)
@@ -139,6 +141,11 @@ def _traces() -> Iterator[Form]:
     ):
         yield Form([form], _has_mean(form, _sigma**2 * trace), [*fixed(*parts), _one_law])
         yield Form([form], And(integrable(form), Expectation(form) <= _sigma**2 * trace), fixed(*parts))
+    form = Inner(Projected(X, S, _eps), _eps)  # its trace is the rank of the columns in S
+    bound = And(integrable(form), Expectation(form) <= _sigma**2 * Size(S))
+    full_rank = Implies(LeastBlockEigenvalue(X, S) > 0, Eq(Expectation(form), _sigma**2 * Size(S)))
+    yield Form([form], And(bound, full_rank), [*fixed(X, S), _one_law])
+    yield Form([form], bound, fixed(X, S))
 
 
 def _gaussian_moments() -> Iterator[Form]:
