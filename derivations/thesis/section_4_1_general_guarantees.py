@@ -63,27 +63,48 @@ Step(
     source="Thesis, (4.5)",
     note="See thesis.lem-4.1.1.",
 )
-Step(
+# The appendix states its theorems for finitely many functions. These are the forms that the text applies.
+contraction = Claim(
+    "thesis.A.3-ball",
+    lp.integrable(m.Z) & (Expectation(m.Z) <= 4 * m.L * M * m.rademacher),
+    cited="van der Vaart and Wellner (1996) and Ledoux and Talagrand (1991), as the thesis applies them",
+    effort=0.05,
+    title="Symmetrisation and contraction, for the losses over an ℓ1 ball",
+    source="Thesis, A.2 and A.3, as used before Lemma 4.1.1",
+    note="Each theorem gives a factor 2. Over the ball, the supremum of the signed predictions is M times the"
+    " largest signed column. That this is a case of the two theorems is not checked.",
+)
+hoeffding = Claim(
+    "thesis.A.4-rows",
+    m.rademacher <= m.K * rate,
+    cited="the thesis, which states it without proof",
+    effort=0.05,
+    title="Hoeffding's moment inequality, for signed columns with repeated rows",
+    source="Thesis, A.4 with m = 1, as used before Lemma 4.1.1",
+)
+mean = Step(
     "thesis.lem-4.1.1.mean",
     Expectation(m.Z) <= 4 * M * m.L * m.K * rate,
-    using=[],
-    expect="tested",
+    using=[contraction, hoeffding],
+    expect="proved",
+    effort=0.05,
     title="The mean of the supremum",
     source="Thesis, the display before Lemma 4.1.1, repaired",
     note="Symmetrisation, contraction and Hoeffding's moment inequality give it. On the way, the text's"
     " bound M·max_j X_ij needs an absolute value.",
 )
-Claim(
+lemma = Claim(
     "thesis.lem-4.1.1-fixed",
     m.noise_event,
     probability=1 - m.delta,
-    using=[],
-    expect="tested",
+    using=[contraction, mean, "markov_mean"],
+    expect="proved",
     effort=0.1,
     title="The supremum of the empirical process is at most λ₀·M",
     source="Thesis, Lemma 4.1.1, repaired",
     note="Markov's inequality gives it from thesis.lem-4.1.1.mean. The theorems that follow are proved on"
-    " this event, so they hold with this probability.",
+    " this event, so they hold with this probability. The trials stay far below the bound, which loses a"
+    " factor 4 to symmetrisation and contraction, and 1/δ to Markov's inequality.",
 )
 
 basic = Claim(
@@ -180,7 +201,7 @@ Step(
     effort=0.05,
     title="The slow rate, with its probability",
     source="Thesis, (4.7)",
-    note="It is thesis.thm-4.1.3 with thesis.lem-4.1.1-fixed, and is only tested because that lemma is.",
+    note="It is thesis.thm-4.1.3 with thesis.lem-4.1.1-fixed, and is only tested because their radius M may be 0 here.",
 )
 Claim(
     "thesis.thm-4.1.3-squared-norm",

@@ -154,6 +154,17 @@ theorem = Claim(
     " thesis.thm-4.2.1-tuned has both bounds as they should read. The event has probability at least 1 − δ"
     " by thesis.lem-4.1.1-fixed.",
 )
+Claim(
+    "thesis.thm-4.2.1-probability",
+    conclusion(beta_hat),
+    given=[hypothesis for hypothesis in theorem.given if hypothesis != m.noise_event],
+    probability=1 - m.delta,
+    using=[theorem, "thesis.lem-4.1.1-fixed"],
+    expect="proved",
+    effort=0,
+    title="The oracle inequality for a convex loss, with its probability",
+    source="Thesis, Theorem 4.2.1",
+)
 
 level = m.L * m.K * sqrt(2 * log(2 * m.p)) / (m.delta * sqrt(m.n))
 Claim(

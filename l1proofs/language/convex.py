@@ -35,6 +35,7 @@ class ConvexLossModel:
         self.y = build(convex.Labels, "y", self.sample)
         self.n = build(convex.Observations, "n", self.w)
         self.K = build(convex.ColumnScale, "K", self.sample)
+        self.rademacher = build(row_risks.SignedColumns, self.sample)
         self.least_chance = build(convex.LeastChance, self.pi)
         self.is_logistic = build(convex.LossIs, self.sample, "logistic") > 0
         self.is_hinge = build(convex.LossIs, self.sample, "hinge") > 0

@@ -13,6 +13,7 @@ from l1proofs.trusted.terms.traversal import leaves
 DERIVATIONS = Path(__file__).parents[2] / "derivations"
 TRIALS = 3  # CI runs the full number, in `l1proofs check`
 ON_CITED_THEOREMS = {"thesis.2.13", "thesis.2.14", "thesis.2.14-tail"}
+ON_CITED_THEOREMS |= {"thesis.lem-4.1.1-fixed", "thesis.thm-4.2.1-probability"}
 
 
 @pytest.fixture(scope="module")

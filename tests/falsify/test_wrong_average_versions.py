@@ -127,6 +127,4 @@ def test_no_tested_row_about_an_average_is_left_out():
     averaged = {
         row.id for row in believed if row.id.startswith(("thesis", "slides")) and averages(row.judgement.goal)
     }
-    assert averaged - {case[0] for case in REFUTED + DOUBTED} == {
-        "thesis.lem-4.1.1.mean"
-    }  # see the convex model's
+    assert averaged - {case[0] for case in REFUTED + DOUBTED} == {"thesis.A.3-ball"}  # see the convex model's

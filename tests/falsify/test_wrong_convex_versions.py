@@ -18,6 +18,8 @@ def shrunk(id, divisor):
 
 WRONG = [
     ("thesis.4.1", norm_inf(m.pi) <= m.least_chance),
+    ("thesis.A.3-ball", lp.Expectation(m.Z) <= m.L * m.M * m.rademacher / 2),
+    shrunk("thesis.A.4-rows", 2),
     shrunk("thesis.lem-4.1.1.mean", 6),
     shrunk("thesis.lem-4.1.1-fixed", 30),
     ("thesis.4.7", penalised(beta_hat) <= 2 * excess(beta) + m.lam * norm1(beta) / 2),

@@ -11,10 +11,13 @@ from handwritten import S, X, Z, c, j, n, p, u, w, x
 from test_axioms_hold import (
     Arguments,
     bounded,
+    chances,
     coins,
     conclusions,
+    counts,
     gaussian,
     normalised,
+    sample,
     statistic,
     truth,
     twin,
@@ -28,6 +31,7 @@ from l1proofs.trusted.theories.chance import Expectation, Integrable, Noise, Pro
 from l1proofs.trusted.theories.design import gram_solve
 from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.matrices import ColumnNorms
+from l1proofs.trusted.theories.row_risks import SignedColumns
 from l1proofs.trusted.theories.selections import Projected
 from l1proofs.trusted.theories.sparsity import Support
 from l1proofs.trusted.theories.table import AXIOMS
@@ -201,3 +205,13 @@ def test_an_axiom_refuses_terms_of_which_it_is_false(name, arguments):
 def test_a_union_runs_over_a_fixed_set_at_a_fixed_level(inside, level):
     with pytest.raises(StatementError, match="random"):
         means.Likeliest(X.T @ gaussian, inside, level)
+
+
+def test_the_signed_columns_average_over_the_sign_of_each_observation():
+    value = (
+        Arguments(0)
+        .instance()
+        .changed({n: 2, p: 2, X: [[1, 0], [1, 2]], counts: [2, 1], chances: [ONE / 2] * 2})
+    )
+    largest = [max(abs(r + s + t), abs(2 * t)) for r, s, t in product((1, -1), repeat=3)]
+    assert Fraction(*value.ratio(value(SignedColumns(sample)))) == Fraction(sum(largest), 8 * 3)

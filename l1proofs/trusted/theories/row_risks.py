@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+import math
+from fractions import Fraction
+from itertools import product
 from typing import Any
 
+from l1proofs.trusted.errors import Undecided
+from l1proofs.trusted.limits import spend
 from l1proofs.trusted.terms.axioms import Axiom, Form, any_scalar, any_text, any_vector
 from l1proofs.trusted.terms.term import And, Eq, Exp, Implies, Log, Operator, Term
 from l1proofs.trusted.theories import convex
@@ -12,11 +17,28 @@ from l1proofs.trusted.theories.margins import MARGINS, margin_at
 from l1proofs.trusted.theories.variables import X, f, n, p, v
 from l1proofs.trusted.theories.vectors import Coordinate, Entrywise, Inner, Norm1, NormInf, UnitVector
 
+MAX_SIGN_SUMS = 256
+
 
 def _row_risks(term: Term, value: Any) -> list[Any]:
     rows = value(term.sample)
     pairs = zip(rows.chances, value(term.f), strict=True)
     return [rows.L * (q * rows.loss_at(z) + (1 - q) * rows.loss_at(-z)) for q, z in pairs]
+
+
+def _signed_columns(term: Term, value: Any) -> Any:
+    """The signs of a row's observations matter only through the number that are 1."""
+    rows = value(term.sample)
+    counts = [value.ratio(count)[0] for count in rows.counts]
+    if math.prod(count + 1 for count in counts) > MAX_SIGN_SUMS:
+        raise Undecided("the signs have too many outcomes to list")
+    addends, total = [], sum(counts)
+    for ones in product(*(range(count + 1) for count in counts)):
+        spend(len(counts) * len(rows.X[0]))
+        chance = Fraction(math.prod(map(math.comb, counts, ones)), 2**total)
+        means = value.array([Fraction(2 * k - count, total) for k, count in zip(ones, counts, strict=True)])
+        addends.append(value.array(chance) * rows.largest_on_column(means, rows.X))
+    return value.add(addends)
 
 
 _OF = "{sample:unless (X, ell, w, π)}"
@@ -27,6 +49,15 @@ RowRisks = Operator(
     tex=r"\rho" + _OF + r"\left({f}\right)",
     meaning="ρ" + _OF + "(f) lists each row's expected loss at the predictions f",
     value=_row_risks,
+)
+SignedColumns = Operator(
+    "SignedColumns",
+    "sample: Sample -> scalar",
+    text="ℛ" + _OF + "({sample.X})",
+    tex=r"\mathcal{{R}}" + _OF + r"\left({sample.X}\right)",
+    meaning="{self} is the expected largest absolute mean of a column over the observations, each of which is"
+    " multiplied by an independent fair sign",
+    value=_signed_columns,
 )
 Breach = Operator(
     "Breach",
@@ -57,7 +88,7 @@ def _breach(G: Term) -> Form:
 
 _least = convex.LeastChance(_pi)
 
-OPERATORS = (RowRisks, Breach)
+OPERATORS = (RowRisks, SignedColumns, Breach)
 AXIOMS = (
     Axiom(
         "row_means",
