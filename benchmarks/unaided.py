@@ -17,6 +17,7 @@ from pathlib import Path
 
 import l1proofs as lp
 from l1proofs.audit import loading
+from l1proofs.audit.examine import PROOF_SECONDS
 from l1proofs.prover.proofs import find_proof
 
 SETS = ("development", "kept-aside", "catalogue")
@@ -32,7 +33,7 @@ def verdict(claim: lp.Claim, only_proof: bool) -> str:
     """A proof counts only if it has a certificate that assumes nothing."""
     if not only_proof:
         return claim.check().label
-    theorem = find_proof(claim.judgement, None).theorem
+    theorem = find_proof(claim.judgement, None, seconds=PROOF_SECONDS).theorem
     return "proved" if theorem and not theorem.assumptions else "no proof"
 
 

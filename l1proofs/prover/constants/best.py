@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -39,6 +40,7 @@ from l1proofs.prover.scalars import (
     is_whole,
     unknowns,
 )
+from l1proofs.prover.steering.search import Steering
 from l1proofs.trusted.errors import Unsupported
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.normal_form.polynomial import Atom
@@ -50,6 +52,10 @@ from l1proofs.trusted.theories.scalars import Named
 
 SHOWN_GAP = Fraction(1, 10**6)
 SAMPLES = 3
+RULES_SECONDS, FINDING_SECONDS, LOWERING_SECONDS = 3.0, 2.5, 1.0
+STEERED_GAP, LARGE = Fraction(1, 100), 4096
+GROWING, GROWTH_SECONDS = (10**2, 10**4), 10.0
+"""Instances must break each of these constants before none is said to work over a model."""
 
 
 @dataclass(frozen=True)
@@ -141,6 +147,8 @@ class _ConstantSearch:
         self.obligation = self._obligation(self.judgement)
         require_distinct_names(self.judgement, self.obligation.cited)
         self.is_scalar = has_only_symbols(*self.judgement.terms)
+        self.is_open = using is None and not self.is_scalar
+        """Whether any fact about the model may be used."""
         self.symbols = {self._atom(C): C}
         self.last: Thresholds
         """Those of the largest set of facts that was decided."""
@@ -198,16 +206,48 @@ class _ConstantSearch:
     def _least(self, values: dict[Atom, Fraction]) -> Threshold:
         """More facts can only lower the constant, so each tier starts from the last one's."""
         best: Threshold = inf
-        decided = False
+        decided, adviser = False, self.adviser
+        if self.is_open:
+            adviser = Z3Adviser(Budget(min(RULES_SECONDS, self.budget.remaining())))
         for sources, formulas in self.obligation.tries():
-            thresholds = Thresholds(formulas, self._atom(self.C), values, self.adviser)
+            thresholds = Thresholds(formulas, self._atom(self.C), values, adviser)
             try:
-                best = thresholds.least(0 if self.C.is_nonnegative else -inf, best)
-            except Undetermined:
-                if self.is_scalar or not decided or best == inf:
+                best = thresholds.least(self._lowest, best)
+            except (Undetermined, OutOfTime) as error:
+                is_final = isinstance(error, OutOfTime) or self.is_scalar or not decided or best == inf
+                if is_final and not self.is_open:
                     raise
+                decided = decided and best != inf
                 break
+            thresholds.adviser = self.adviser
             self.obligation.tried, self.last, decided = sources, thresholds, True
+        if self.is_open and (not values or best == inf):
+            best = self._steered(values, best)
+        if best == inf and not decided:
+            raise Undetermined("found no constant, and z3 could not decide whether the facts give one")
+        return best
+
+    @property
+    def _lowest(self) -> float:
+        return 0 if self.C.is_nonnegative else -inf
+
+    def _steered(self, values: dict[Atom, Fraction], best: Threshold) -> Threshold:
+        """Facts from the pool that prove a constant just below the best so far have a lower threshold."""
+        seconds = FINDING_SECONDS if best == inf else LOWERING_SECONDS
+        constant, budget = self._atom(self.C), Budget(min(seconds, self.budget.remaining()))
+        with suppress(OutOfTime, Undetermined):
+            # The statement's atoms are met first, so they have the same numbers there.
+            steering = Steering(Obligation(self.judgement, None, [], budget), Refuter(budget))
+            while best == inf or (isinstance(best, Root) and best.near > self._lowest):
+                trial = just_below(best, STEERED_GAP) if isinstance(best, Root) else Fraction(LARGE)
+                if steering.select({**values, constant: trial}) != "unsat":
+                    break
+                thresholds = Thresholds(steering.with_signs(steering.chosen), constant, values, self.adviser)
+                lower = thresholds.least(self._lowest, best)
+                if (lower.near if isinstance(lower, Root) else lower) > trial:
+                    break
+                self.obligation.tried = steering.sources(steering.chosen)
+                best, self.last = lower, thresholds
         return best
 
     @property
@@ -244,7 +284,20 @@ class _ConstantSearch:
         if (self.is_scalar and not self._is_polynomial()) or not self.last.always_fails():
             raise Undetermined(f"found no constant up to {float(below):.0e}, and cannot tell beyond that")
         reason = "no constant works" + ("" if self.is_scalar else " with these facts")
+        if self.is_open:
+            self._require_growth()
         return BestConstant(sp.oo, None, reason, self._facts, False, below, self._counter_model(below))
+
+    def _require_growth(self) -> None:
+        """That the facts give no constant may be their fault."""
+        from l1proofs.falsify.search.counterexamples import find_counterexample  # it loads the solvers
+
+        for constant in GROWING:
+            seconds = min(GROWTH_SECONDS, self.budget.remaining())
+            if find_counterexample(self._at(sp.Integer(constant)), seconds=seconds) is None:
+                raise Undetermined(
+                    f"the facts tried give no constant, but no instance was found that needs one above {constant}"
+                )
 
     def numeric(self, least: Threshold) -> BestConstant:
         if not isinstance(least, Root) or (least.near == 0 and self.C.is_nonnegative):

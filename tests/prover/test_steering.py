@@ -1,0 +1,99 @@
+"""The wider search: textbook statements with no hints, beside wrong twins, and what it says when it fails."""
+
+import pytest
+import sympy as sp
+from sympy import Eq, Rational, log, sqrt
+
+import l1proofs as lp
+from l1proofs import norm0, norm1, norm2, norm_inf, size
+from l1proofs.language.translation import to_term
+from l1proofs.prover.proofs import find_proof
+from l1proofs.prover.steering import lemmas
+
+m = lp.LinearModel(loss_scale=Rational(1, 2))
+free = lp.LinearModel(loss_scale=Rational(1, 2), columns="free")
+n, lam, error = m.n, m.lam, m.beta_hat - m.beta0
+v, w, S = m.vector("v"), m.vector("w", n), m.subset("S")
+a, b, C = sp.symbols("a b C", positive=True)
+noise = norm_inf(m.X.T @ m.eps) / n
+correlations = norm_inf((m.X.T @ (m.y - m.X @ m.beta_hat))[S]) / n
+
+
+def attempt(statement, given=(), using=None, probability=None):
+    return find_proof(
+        lp.Claim("claim", statement, given, probability=probability).judgement, using, seconds=60
+    )
+
+
+@pytest.mark.parametrize(
+    "true, twin",
+    [
+        ([norm1(v[S]) <= sqrt(size(S)) * norm2(v)], [norm1(v) <= sqrt(size(S)) * norm2(v)]),
+        ([Eq(log(a / b), log(a) - log(b))], [Eq(log(a / b), log(b) - log(a))]),
+        ([norm_inf(m.X.T @ w) <= sqrt(n) * norm2(w)], [norm_inf(free.X.T @ w) <= sqrt(n) * norm2(w)]),
+        (
+            [Eq(norm1(m.beta_hat[S]), 0), [correlations < lam]],
+            [norm1(m.beta_hat[S]) > 0, [correlations < lam]],
+        ),
+    ],
+    ids=["a set", "logarithms", "columns", "screening"],
+)
+def test_a_statement_is_proved_unaided_and_its_twin_is_not(true, twin):
+    assert attempt(*true).theorem.assumptions == ()
+    assert attempt(*twin).theorem is None
+
+
+def test_a_tail_bound_applies_at_a_larger_level():
+    level = m.sigma * (sqrt(2 * log(2 * m.p) / n) + sqrt(2 * log(1 / m.delta) / n))
+    found = attempt(norm1(m.beta_hat) <= 3 * norm1(m.beta0), [lam >= 2 * level], probability=1 - m.delta)
+    assert found.theorem.assumptions == () and "noise level" in dict(found.used)
+
+
+def test_a_general_lemma_is_named_but_never_cited_for_itself():
+    name, kappa = "coherence bounds the restricted eigenvalue", m.restricted_eigenvalue(S)
+    assert name in dict(attempt(kappa**2 >= Rational(1, 2), [14 * size(S) * m.coherence() <= 1]).used)
+    itself = attempt(Eq(log(a * b), log(a) + log(b)))
+    assert itself.theorem and "log of a product" not in dict(itself.used)
+
+
+def test_every_general_lemma_has_a_proof():
+    X, vector, rows, indices, x, fit = map(to_term, (m.X, v, w, S, a, m.beta_hat))
+    every = [
+        lemmas.log_of_product(x, x),
+        lemmas.log_below_tangent(x, x),
+        lemmas.log_of_exp(x),
+        lemmas.count_of_combination(x, vector, x, fit),
+        lemmas.sparse_norms(vector),
+        lemmas.part_by_whole(vector, indices),
+        lemmas.image_by_l1(X, vector),
+        lemmas.adjoint_by_eigenvalue(X, rows, None),
+        lemmas.adjoint_by_eigenvalue(X, rows, indices),
+        lemmas.active_columns(fit, vector),
+        *lemmas.ordered_constants(X, indices, x),
+        lemmas.coherence_bounds_kappa(X, indices, x),
+    ]
+    assert [lemma.name for lemma in every if lemma.proved() is None] == []
+
+
+def test_a_failure_names_the_fact_that_using_leaves_out():
+    failed = attempt(lp.inner(v, m.beta0) <= norm_inf(v) * norm1(m.beta0), using=["minimality"])
+    assert failed.theorem is None and "minimality" not in failed.tried
+    assert "no fact was tried" in failed.reason and "(holder)" in failed.missing
+
+
+def test_a_failure_names_an_inequality_that_would_close_it():
+    product = lp.smallest_entry(v) * norm0(v)
+    failed = attempt(product <= a, [norm1(v) <= a])
+    assert failed.theorem is None and "‖v‖₁" in failed.missing and "would follow from" in failed.missing
+
+
+def test_a_best_constant_draws_on_the_pool():
+    best = lp.best_constant(norm1(error) <= C * sqrt(m.s0) * norm2(error), C, [lam >= 2 * noise], seconds=90)
+    assert best.value == 4 and best.certificate is not None
+
+
+def test_facts_that_give_no_constant_do_not_show_that_there_is_none():
+    goal = lp.smallest_entry(v) * norm0(v) <= C * norm1(v)
+    assert lp.best_constant(goal, C, using=["triangle"]).value is sp.oo
+    best = lp.best_constant(goal, C)
+    assert best.value is None and "no instance" in best.reason
