@@ -18,7 +18,7 @@ from l1proofs.trusted.terms.signatures import SCALAR
 from l1proofs.trusted.terms.term import AVERAGE, Exp, Log, Term
 from l1proofs.trusted.terms.traversal import walk
 
-SECONDS = 2.0
+SECONDS = 5.0
 
 
 def expression(poly: Poly, values: Mapping[Atom, sp.Expr]) -> sp.Expr:
