@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from l1proofs.audit.jobs import Job
 from l1proofs.audit.printed import audit_printed_proof
 from l1proofs.audit.results import BY_Z3, Findings
@@ -21,6 +23,8 @@ from l1proofs.trusted.theories.chance import Statistic
 PROOF_SECONDS = 9.0
 CONTRADICTION_SECONDS = 2.0
 CROSS_CHECK_SECONDS = 1.0
+DIAGNOSED_WITHIN = 5.0
+"""After a slower failure there is no time left to look into it."""
 
 
 class InternalError(RuntimeError):
@@ -102,13 +106,14 @@ class _Examination:
 
     def _prove(self) -> Theorem | None:
         found = self.found
+        start = time.thread_time()
         seconds = CROSS_CHECK_SECONDS if found.counterexample else PROOF_SECONDS
         attempt = find_proof(
             self.judgement, self.job.sources.facts, seconds=seconds, steer=not found.counterexample
         )
         found.used, found.tried, self.may_be_undefined = attempt.used, attempt.tried, attempt.may_be_undefined
         if attempt.theorem is None:
-            self.failed = attempt
+            self.failed = attempt if time.thread_time() - start < DIAGNOSED_WITHIN else None
             self.reasons.insert(0, attempt.reason)
         elif attempt.theorem.judgement != self.judgement:
             raise InternalError("the certificate proves another statement than the claim's")

@@ -38,6 +38,8 @@ Using = Sequence[str | AxiomUse | Lemma] | None
 TAIL_FACTS = {"union_bound", "markov", "gaussian_integral", "gaussian_mirror", "gaussian_shift"}
 RULES_SECONDS, RULES_SHARE = 2.0, 0.7
 """How long the rules' instances are tried first: over a model with no `using`, and otherwise."""
+NAMED_SECONDS = 2.0
+"""For the wider search among named facts, whose pool is small."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,9 @@ def find_proof(
     if first.theorem is not None and (is_scalar or "z3" not in first.theorem.assumptions):
         return first
     with suppress(OutOfTime):
-        second, _ = attempt(_SteeredSearch, budget.remaining())
+        second, _ = attempt(
+            _SteeredSearch, min(budget.remaining(), seconds if names is None else NAMED_SECONDS)
+        )
         if second.theorem is not None:
             return replace(second, is_steered=True)
         is_settled = second.obligation is not None and second.obligation.status == "sat"
