@@ -11,7 +11,7 @@ import sympy as sp
 from l1proofs.language.statements import conjuncts, is_inequality, is_strict, ordered
 from l1proofs.prover.explain.lines import A_SQUARE, SQUARE, SUM, Line
 from l1proofs.prover.explain.spelling import Spelling
-from l1proofs.trusted.terms.term import Eq, Le, Lt, Operator, Term
+from l1proofs.trusted.terms.term import Eq, Exp, Le, Lt, Operator, Term
 
 MAX_TERMS = 8
 MAX_BRANCHES = 3
@@ -76,6 +76,9 @@ class Frontier:
 
     def _scaled(self, difference: sp.Expr) -> sp.Expr:
         """As it is if the goal has one of its terms, and otherwise as that or brevity asks."""
+        for x in sorted(difference.free_symbols, key=str):
+            if self.spelling.terms[x].op is Exp and difference.has(1 / x):
+                difference = sp.expand(difference * x)
         addends = sp.Add.make_args(difference)
         ratios = [k for g in sorted(self.in_goal, key=str) for a in addends for k in (g / a, -g / a)]
         ratios = [k for k in ratios if k.is_positive and all(map(self.spelling.is_parameter, k.free_symbols))]
@@ -186,8 +189,13 @@ def manner(target: Line, parent: Line, spelling: Spelling) -> str:
     if factor.is_nonnegative and not factor.has(sp.Add) and _quantities(factor, spelling):
         return "Cancelling a factor in {}"
     if len(old.addends) == len(new.addends) == 2:
-        ratios = [-bound.addends[0] / bound.addends[1] for bound in (old, new)]
-        return "Taking roots in {}" if ratios[0] in (ratios[1] ** 2, ratios[1] ** -2) else ""
+        before, after = (sp.Abs(bound.addends[0] / bound.addends[1]) for bound in (old, new))
+        if any((before / after**power).is_number for power in (2, -2)) and not after.is_number:
+            return "Taking roots in {}"
+        is_same = (before / after).is_number or (before * after).is_number
+        if is_same and all(_quantities(addend, spelling) for addend in old.addends):
+            shared = set.intersection(*(_quantities(addend, spelling) for addend in old.addends))
+            return "Cancelling a factor in {}" if shared else ""
     return ""
 
 

@@ -16,6 +16,7 @@ from l1proofs.prover.explain.chains import ProofChain, ProofStep
 from l1proofs.prover.explain.combining import manner
 from l1proofs.prover.explain.lines import FACT, HYPOTHESIS, TARGET, Line, LineChecker, NoChain
 from l1proofs.prover.explain.planning import ChainPlanner
+from l1proofs.prover.explain.replaying import Recorded
 from l1proofs.prover.explain.spelling import Spelling
 from l1proofs.prover.facts.sources import AxiomUse, Lemma, Source, without_guards
 from l1proofs.prover.records import theorem_from
@@ -32,7 +33,7 @@ SECONDS = 10.0
 LONG_HYPOTHESIS = 28
 """In characters. A longer one gets a line of its own."""
 EXPONENTIALS = "exp_"
-MAX_TOLD = 4
+MAX_TOLD = 3
 """A lemma that rests on more axioms is only named."""
 
 
@@ -41,7 +42,12 @@ class _Grounds:
     """What one proof of a record rests on."""
 
     sources: list[Source]
-    norms: list[Term]
+    atoms: list[Term]
+    tree: Any
+
+    @property
+    def norms(self) -> list[Term]:
+        return [atom for atom in self.atoms if atom.op is Norm2]
 
 
 def explain(
@@ -53,8 +59,8 @@ def explain(
 ) -> ProofChain:
     """`claims` are the ids of what the user can look up, and `used` names any other lemma by its statement."""
     explainer = _Explainer(theorem, claims or {}, {statement: name for name, statement in used})
-    if "assumed" not in json.loads(theorem.record):
-        for combines, share in ((True, 0.75), (False, 0.25)):
+    if json.loads(theorem.record)["proofs"]:
+        for combines, share in ((True, 0.6), (False, 0.4)):
             with suppress(Exception):  # sympy may fail in many ways, and a plainer chain is always at hand
                 return explainer.numbered(explainer.chain(combines, Budget(share * seconds)), lengths)
     return explainer.numbered(explainer.bare(), lengths)
@@ -74,7 +80,7 @@ class _Explainer:
                 for index, pairs in proof["cites"]
             ]
             sources += [AxiomUse(name, tuple(map(decode, terms))) for name, terms in proof["axioms"]]
-            return _Grounds(sources, [atom for atom in map(decode, proof["atoms"]) if atom.op is Norm2])
+            return _Grounds(sources, list(map(decode, proof["atoms"])), proof["refutation"])
 
         return list(map(decode, record.get("events", []))), list(map(grounds, record["proofs"]))
 
@@ -86,7 +92,8 @@ class _Explainer:
         last.parents += [Line(hypothesis, HYPOTHESIS) for hypothesis in judgement.given]
         if not proofs:
             last.sources = [Lemma("", lemma) for lemma in self.theorem.lemmas]
-            last.remark = f"On the word of {json.loads(self.theorem.record)['assumed']}, with no certificate"
+            trusted = json.loads(self.theorem.record).get("assumed")
+            last.remark = f"On the word of {trusted}, with no certificate" if trusted else "At every outcome"
         return last
 
     def chain(self, combines: bool, budget: Budget) -> Line:
@@ -103,13 +110,15 @@ class _Explainer:
         main, chances = proofs
         if not main.sources:
             return self._likely(judgement.goal, hypotheses, events, proofs, in_detail=True)
-        outside = self.spelling.tidied(both(*(_complement(event, judgement.given) for event in events)))
+        outside = both(*(_complement(event, judgement.given) for event in events))
+        outside = self.spelling.tidied(outside) if combines else outside
         event = self._likely(outside, hypotheses, events, proofs, in_detail=len(events) > 1)
         event.remark = "What follows holds on this event"
         return self._derived(judgement.goal, [*hypotheses, event], main)
 
     def _derived(self, goal: Term, given: list[Line], grounds: _Grounds) -> Line:
         checker = LineChecker(given, grounds.sources, grounds.norms, self.refuter)
+        checker.recorded = Recorded(goal, grounds.atoms, grounds.tree)
         shown = {source: line for source in grounds.sources if (line := self._spliced(source, given))}
         planner = ChainPlanner(checker, self.spelling, [*given, *shown.values()], self.combines)
         last = planner.plan(goal, [source for source in grounds.sources if source not in shown])
@@ -138,8 +147,28 @@ class _Explainer:
         if lemma.probability is not None or source.theorem.assumptions or not premises <= at_hand:
             return None
         if source.theorem not in self.spliced:
-            self.spliced[source.theorem] = self._derived(lemma.goal, given, self._read(source.theorem)[1][0])
-        return self.spliced[source.theorem]
+            with suppress(NoChain):
+                _, proofs = self._read(source.theorem)
+                line = (
+                    self._derived(lemma.goal, given, proofs[0])
+                    if proofs
+                    else self._lifted(source.theorem, given)
+                )
+                self.spliced[source.theorem] = line
+        return self.spliced.get(source.theorem)
+
+    def _lifted(self, theorem: Theorem, given: list[Line]) -> Line:
+        """The kernel's rule that what holds at every outcome has probability 1."""
+        (pointwise,) = theorem.lemmas
+        premises = {part for each in pointwise.judgement.given for part in conjuncts(each)}
+        named = [line for line in given if line.statement in premises]
+        if any(premise.is_random for premise in premises):
+            raise NoChain
+        shown = self._spliced(Lemma("", pointwise), named)
+        parents, sources = ([shown, *named], []) if shown else (named, [Lemma("", pointwise)])
+        return Line(
+            theorem.judgement.goal, TARGET, parents, [*sources], "At every outcome, by {}", theorem=theorem
+        )
 
     def _likely(
         self,
@@ -194,7 +223,15 @@ class _Explainer:
         raise NoChain
 
     def numbered(self, last: Line, lengths: Sequence[str]) -> ProofChain:
-        lines = last.ancestry()
+        first: dict[tuple[str, Term | None], Line] = {}
+        for line in last.ancestry():  # two lemmas may each have derived the same line
+            line.parents = list(
+                dict.fromkeys(first[as_text(p.statement), p.probability] for p in line.parents)
+            )
+            first.setdefault((as_text(line.statement), line.probability), line)
+        earliest = first[as_text(last.statement), last.probability]
+        is_repeat = earliest.statement is last.statement and earliest.theorem is not None
+        lines = (earliest if is_repeat else last).ancestry()
         events = [each for line in lines[:-1] if line.probability is not None for each in line.ancestry()]
         lines = [line for line in dict.fromkeys([*events, *lines]) if not _is_brief_hypothesis(line)]
         numbers = {line: number for number, line in enumerate(lines, 1)}

@@ -9,6 +9,7 @@ from typing import Any
 from l1proofs.language.statements import conjuncts as parts_of
 from l1proofs.language.statements import is_relation
 from l1proofs.prover.arithmetic.refuter import Refuter
+from l1proofs.prover.explain.replaying import Recorded
 from l1proofs.prover.facts.sources import Source
 from l1proofs.prover.records import Solution, as_term, theorem_from
 from l1proofs.trusted.kernel.judgements import Judgement
@@ -45,7 +46,10 @@ class Line:
 
         def visit(line: Line) -> None:
             if line not in found:
-                for parent in sorted(line.parents, key=lambda each: (not each.parents, -each.statement.size)):
+                for parent in sorted(
+                    line.parents,
+                    key=lambda each: (each.kind == SQUARE, not each.parents, -each.statement.size),
+                ):
                     visit(parent)
                 found[line] = None
 
@@ -74,6 +78,7 @@ class LineChecker:
         """`norms` are 2-norms that the certificate knows of, though no statement need show them."""
         self.hypotheses, self.sources, self.norms, self.refuter = hypotheses, sources, norms, refuter
         self.normaliser = Normaliser()
+        self.recorded: Recorded | None = None
         self._domains: dict[Term, list[Line] | None] = {}
         self._known: dict[Any, Inference | None] = {}
 
@@ -102,16 +107,21 @@ class LineChecker:
     def is_defined(self, statement: Term) -> bool:
         return all(self.behind(condition) is not None for condition in self.conditions(statement))
 
-    def infer(self, goal: Term, lines: Sequence[Line], sources: Sequence[Source] = ()) -> Inference | None:
+    def infer(
+        self, goal: Term, lines: Sequence[Line], sources: Sequence[Source] = (), quick: bool = False
+    ) -> Inference | None:
+        """A `quick` try leaves out the norms that no statement shows."""
         lines = list(dict.fromkeys(lines))
-        key = goal, frozenset(lines), frozenset(sources)
+        key = goal, frozenset(lines), frozenset(sources), quick
         if key not in self._known:
             stated = [goal, *(line.statement for line in lines), *(each.statement() for each in sources)]
             # The theorem that is being explained says that its hypotheses are defined.
             granted = self.conditions(*(line.statement for line in self.hypotheses))
             domain = [c for c in self.conditions(*stated) if c in granted or self.behind(c) is not None]
+            said = self.normaliser.not_false(goal)
+            domain = [c for c in domain if c in granted or self.normaliser.not_false(c) != said]
             self._known[key] = self._inferred(goal, lines, sources, (), domain) or (
-                self._inferred(goal, lines, sources, self.norms, domain) if self.norms else None
+                self._inferred(goal, lines, sources, self.norms, domain) if self.norms and not quick else None
             )
         return self._known[key]
 
@@ -124,13 +134,18 @@ class LineChecker:
         domain: Sequence[Term],
     ) -> Inference | None:
         judgement = Judgement(goal, (*(line.statement for line in lines), *domain))
-        normaliser = Normaliser()
+        normaliser, found = Normaliser(), None
+        is_as_recorded = not (sources or norms or any(line.kind in (SUM, SQUARE) for line in lines))
+        if self.recorded and goal is self.recorded.goal and is_as_recorded:
+            again, read = self.recorded.normaliser()
+            if replayed := self.recorded.refutes([*judgement.counter_case(again), *again.atoms.facts], read):
+                normaliser, found = again, (Solution([], replayed[0], again), replayed[1])
         failing = judgement.counter_case(normaliser)[-1]
         for source in sources:
             normaliser.not_false(source.statement())
         count = len(normaliser.atoms.definitions)
         unseen = {atom: norm for norm in norms for atom in normaliser.normal(norm, {}).atoms if atom >= count}
-        if (norms and not unseen) or not (found := self.solve(judgement, sources, normaliser)):
+        if (norms and not unseen) or not (found := found or self.solve(judgement, sources, normaliser)):
             return None
         solution, uses = found
         squares = [norm**2 for atom, norm in unseen.items() if _mentions(uses, atom)]
@@ -167,7 +182,7 @@ class LineChecker:
         parents, sources = [parent for parent in line.parents if parent not in shown], line.sources
         found = self.infer(line.statement, parents, sources)
         if found is None:
-            raise NoChain
+            raise NoChain(line)
         if (found.parents, found.sources) != (parents, sources):
             smaller = self.infer(line.statement, found.parents, found.sources)
             if smaller:
@@ -178,7 +193,7 @@ class LineChecker:
             [] if is_pruned or not 1 < len(parents) + len(sources) <= MAX_PRUNED else [*parents, *sources]
         ):
             fewer = [p for p in parents if p is not item], [s for s in sources if s is not item]
-            if smaller := self.infer(line.statement, *fewer):
+            if smaller := self.infer(line.statement, *fewer, quick=True):
                 (parents, sources), found = fewer, smaller
         line.parents, line.sources = [*parents, *shown], sources
         line.theorem = theorem_from(found.judgement, [], [found.solution])

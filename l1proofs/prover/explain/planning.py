@@ -282,6 +282,8 @@ def _shorten(last: Line, spelling: Spelling) -> None:
 def _merges(parent: Line, line: Line, spelling: Spelling) -> bool:
     if parent.kind == HYPOTHESIS or parent.probability is not None or parent.theorem is not None:
         return False
+    if parent.kind == TARGET and not parent.parents and not parent.sources:
+        return True  # mere algebra
     if line.kind == TARGET and _restates(parent, line, spelling):
         return parent.kind != SQUARE or bool(parent.parents)
     if parent.kind == FACT:

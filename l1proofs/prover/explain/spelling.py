@@ -44,6 +44,10 @@ class Spelling:
             self._best.setdefault(self._key(term)[0], term)
             if term.op is Norm2:
                 self._best.setdefault(self._key(Inner(term.v, term.v))[0], term**2)
+        # With its parts respelt, a vector may be shorter than the one that was chosen for it.
+        for term in [term for term in terms if term.op is core.Masked]:
+            shorter = self.respelt(term.v)[term.S]
+            self._best[self._normal(term)] = min(self._best[self._normal(term)], shorter, key=self._weight)
         self._signs: dict[Any, str] = {}
         for relation in (part for each in given for part in conjuncts(each) if is_inequality(part)):
             low, high = ordered(relation)
@@ -51,11 +55,17 @@ class Spelling:
                 is_positive = low.value > 0 or relation.op in (core.Lt, core.Gt)
                 self._signs[self._normal(high)] = core.POSITIVE if is_positive else core.NONNEGATIVE
         self._names = [t for t in walk(*stated) if t.op is Named and self._normal(t) != self._normal(t.body)]
+        self._quantities: dict[Term, sp.Expr] = {}
+        """Names such as P for ‖XΔ‖²/n. Sums see through them, and lines show them."""
+        for name in self._names:
+            body = self.expression(name.body)
+            if not body.has(sp.Add) and not all(map(self.is_parameter, body.free_symbols)):
+                self._quantities[name] = body
 
     def _weigh(self, term: Term) -> float:
         """What the user has written reads as one word."""
         if term.name or not term.args:
-            return 0.5 if term.op is Named else 1
+            return 0.5 if term.op in (Named, NamedVector) else 1
         return 0.9 + term.size / 1000 if term in self._own else 1 + sum(map(self._weight, term.args))
 
     def _normal(self, term: Term) -> Any:
@@ -67,7 +77,8 @@ class Spelling:
             return normal, Fraction(1)
         return normal.scaled(1 / normal.leading), normal.leading
 
-    def respelt(self, term: Term) -> Term:
+    def respelt(self, term: Term, is_inside: bool = False) -> Term:
+        """Inside an average or a function, the kernel does not see that ⟨v, v⟩ is ‖v‖²."""
         if term in self._own or term.name or not term.args:
             return term
         if term.sort in (SCALAR, VECTOR) and term.op not in POLYNOMIAL:
@@ -75,14 +86,18 @@ class Spelling:
             if term.sort == SCALAR and key.value is not None:
                 return literal(key.value * scale)
             best = self._best.get(key, term)
-            if best is not term:
+            if term.sort == VECTOR and self._weight(best) > self._weight(term):
+                best = term  # a longer spelling may hold this very term
+            if best is not term and not (is_inside and best.op is Pow):
                 ratio = scale / self._key(Inner(best.base.v, best.base.v) if best.op is Pow else best)[1]
                 return self.respelt(best) if ratio == 1 else Mul(ratio, self.respelt(best))
         if term.op is core.Not and is_relation(term.args[0]):
-            return self.respelt(opposite(term.args[0]))
+            return self.respelt(opposite(term.args[0]), is_inside)
         if term.op is core.Scaled and (factor := self._normal(term.factor).value) is not None:
             return self.respelt(term.v) if factor == 1 else factor * self.respelt(term.v)
-        return term.op(*map(self.respelt, term.args))
+        is_root = term.op is Pow and not (term.exponent.op is Number and term.exponent.value in range(1, 9))
+        is_inside = is_inside or is_root or term.op not in (*POLYNOMIAL, *core.LOGIC)
+        return term.op(*(self.respelt(part, is_inside) for part in term.args))
 
     def tidied(self, statement: Term) -> Term:
         """Respelt, and with a side such as 1 − (1 − δ) worked out."""
@@ -108,6 +123,8 @@ class Spelling:
             return sp.Rational(term.value)
         if term.op is core.Whole:
             return self.expression(term.x)
+        if term in self._quantities:
+            return self._quantities[term]
         if term.op in (Add, Mul):
             parts = [self.expression(part) for part in term.args]
             return sp.Add(*parts) if term.op is Add else self._folded(sp.Mul(*parts))
@@ -146,6 +163,11 @@ class Spelling:
             return literal(Fraction(int(expression.p), int(expression.q)))
         if expression.is_Symbol:
             return self.terms[expression]
+        for name, body in self._quantities.items() if expression.is_Mul or expression.is_Pow else ():
+            for power in (1, 2):
+                rest = expression / body**power
+                if all(map(self.is_parameter, rest.free_symbols & body.free_symbols)):
+                    return Mul(self.term(rest), name**power if power > 1 else name)
         operators = {sp.Add: Add, sp.Mul: Mul, sp.Pow: Pow, sp.Abs: core.Abs}
         if type(expression) not in operators:
             raise ArithmeticError(f"{expression} is no real number")

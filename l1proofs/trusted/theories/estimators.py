@@ -165,7 +165,7 @@ OPERATORS = (Minimiser,)
 AXIOMS = (
     Axiom(
         "minimality",
-        "No feasible vector has a smaller objective than an estimator",
+        "An estimator is feasible, and minimises its objective",
         lasso.MINIMALITY,
         _against_a_feasible_vector(_own <= _other),
     ),
