@@ -20,6 +20,7 @@ CLAIMS = [
     Claim("oracle", prediction <= 3 * rate, given, probability=1 - m.delta),
     Claim("both", prediction + m.lam * norm1(error) <= 4 * rate, [*given, m.noise_event]),
     Claim("event", m.noise_event, probability=1 - m.delta),
+    Claim("scaled", norm1(2 * m.beta_hat) <= 2 * norm1(-error) + 2 * norm1(m.beta0)),
     Claim("means", 2 * a * b <= a**2 + b**2),
     Claim("cases", sp.Implies(a <= 0, sp.exp(a) <= 1)),
 ]

@@ -133,11 +133,16 @@ class Spelling:
             is_kept_whole = base.has(sp.Add) and not (exponent.is_Integer and exponent > 0)
             return (self._symbol(self.term(base)) if is_kept_whole else base) ** exponent
         factor, term = _unscaled(term)
-        spelt = self.respelt(term)
-        is_polynomial = spelt.op in POLYNOMIAL and spelt is not term and (spelt.op, term.op) != (Pow, Pow)
         scale = self.expression(factor)
-        scale = sp.Abs(scale) if term.op in NORMS else scale
-        return scale * (self.expression(spelt) if is_polynomial else self._symbol(spelt))
+        return (sp.Abs(scale) if term.op in NORMS else scale) * self._as_spelt(self.respelt(term))
+
+    def _as_spelt(self, term: Term) -> sp.Expr:
+        """It takes no factor out of a norm, as the user may have written ‖2v‖."""
+        if term.op is Mul:
+            return sp.Mul(*map(self._as_spelt, term.args))
+        if term.op is Pow and term.exponent.op is Number:
+            return self._as_spelt(term.base) ** sp.Rational(term.exponent.value)
+        return sp.Rational(term.value) if term.op is Number else self._symbol(term)
 
     def _folded(self, product: sp.Expr) -> sp.Expr:
         """σ√(2n·log(2p/δ)) is nλ₀/2."""
