@@ -66,7 +66,7 @@ from l1proofs.trusted.theories.matrices import Design, TwoLevelDesign
 from l1proofs.trusted.theories.scalars import MeanPoint, Named
 from l1proofs.trusted.theories.sparsity import Support
 from l1proofs.trusted.theories.table import AXIOMS
-from l1proofs.trusted.theories.vectors import Norm1, Norm2, NormInf, Size, UnitVector
+from l1proofs.trusted.theories.vectors import Inner, Norm1, Norm2, NormInf, Ones, Size, UnitVector
 
 TWO = literal(2)
 G, bounded, normalised = MarginSymbol("G"), Design("B", n, p, "bounded"), Design("N", n, p, "normalised")
@@ -521,3 +521,34 @@ def test_a_fixed_parameter_refuses_a_random_term():
 
 def test_a_sort_with_no_guard_is_passed_over():
     assert where_defined([literal("text")], FALSE) is FALSE
+
+
+def test_lifting_keeps_random_hypotheses_inside_the_event():
+    lifted = Judgement(Z > t, (t > 0, Z > 1)).lifted()
+    assert lifted == Judgement(Probability(Implies(Z > 1, Z > t)) >= 1, (t > 0,))
+    assert Judgement(Z > t).lifted() == Judgement(Probability(Z > t) >= 1)
+    with pytest.raises(StatementError):
+        Judgement(Z > t, (), delta).lifted()
+
+
+def test_only_a_pointwise_relation_is_summed_and_only_over_a_free_index():
+    entry = Inner(UnitVector(j), u)
+    assert Judgement(entry <= t, (t > 0,)).summed(j) == Judgement(Inner(Ones(p), u) <= p * t, (t > 0,))
+    for judgement, index in [
+        (Judgement(entry <= t, (), delta), j),
+        (Judgement(Ne(entry, t)), j),
+        (Judgement(entry <= t, (entry > 0,)), j),
+        (Judgement(t <= literal(1)), S),
+    ]:
+        with pytest.raises(StatementError):
+            judgement.summed(index)
+
+
+def test_a_lifted_record_states_just_the_lift_of_its_lemma():
+    lemma = record(Z > t, assumed="lemma") | {"proofs": []}
+
+    def lift(goal):
+        return record(goal, lemmas=[0], lifted=True) | {"proofs": []}
+
+    assert "probability_sure" in verified(lemma, lift(Probability(Z > t) >= 1)).axioms
+    assert "does not lift" in complaint(lemma, lift(Probability(Z > 0) >= 1))

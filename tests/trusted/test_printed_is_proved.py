@@ -176,6 +176,9 @@ def applications(op):
     if op.binds:
         size = vectors.Norm1(variable := core.Bound("m", p))
         pool = [variable, size, t * size, core.TRUE, size <= t, size <= x]
+    if op.tag == "Breach":
+        best, G = (next(e for e in pool if e.op is kind) for kind in (convex.BayesRule, margins.MarginSymbol))
+        pool = [convex.MarginHolds(best, G, centre, radius) for centre in (u, v) for radius in (x, t)]
     for part in op.signature.parts:
         if part.is_text:
             choices.append(part.kinds if part.is_choice else ["m"])
