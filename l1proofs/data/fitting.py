@@ -109,7 +109,7 @@ def _fitted(estimator: Term, data: Mapping[Any, Any]) -> DeclaredFit:
     coef = value.known[problem.variable] = solution.point.x[: value.whole(estimator.n)]
     residuals = solution.primal_residual, solution.dual_residual
     return DeclaredFit(
-        coef, float(value(problem.objective)), solution.gap, *residuals, solution.faces is not None
+        coef, float(value(problem.objective)), float(solution.gap), *residuals, solution.faces is not None
     )
 
 

@@ -98,3 +98,12 @@ def test_a_problem_with_no_minimiser_is_refused():
         lp.fit(m.minimiser("b", lambda b: (1 - mu) * lp.norm1(m.y - m.X @ b)), data)
     with pytest.raises(lp.StatementError, match="no estimator"):
         lp.fit(w, data)
+
+
+@pytest.mark.parametrize("p", [9, 16, 21])
+def test_slope_with_many_distinct_weights_is_cvxpys(p):
+    rng = np.random.default_rng(p)
+    X = rng.standard_normal((15, p))
+    data = drawn(0) | {m.X: X, m.y: X @ rng.integers(-2, 3, p), w: rng.uniform(0.1, 1, p)}
+    found = lp.fit(declared("slope"), data)
+    assert found.is_polished and found.objective == pytest.approx(by_cvxpy("slope", data)[0].value)

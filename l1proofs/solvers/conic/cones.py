@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import clarabel
@@ -22,6 +23,8 @@ from l1proofs.trusted.exact.programs import (
 
 TOLERANCE = 1e-12
 MAX_ITERATIONS = 100
+FEW_LEVELS = 8
+"""A sorted norm with more distinct weights than this is smaller as a sorting network."""
 
 
 class _Form:
@@ -44,7 +47,7 @@ class _Form:
         return np.arange(self.rows - len(constants), self.rows)
 
     def put(self, rows: np.ndarray, columns: np.ndarray, values: Any) -> None:
-        self.entries.append((rows, columns, np.full(len(rows), values, dtype=float)))
+        self.entries.append((rows, columns.copy(), np.full(len(rows), values, dtype=float)))
 
 
 def _sparse(entries: list[tuple[Any, ...]], shape: tuple[int, int], sign: float) -> csc_matrix:
@@ -54,6 +57,35 @@ def _sparse(entries: list[tuple[Any, ...]], shape: tuple[int, int], sign: float)
     order, starts = np.lexsort((rows, columns)), np.zeros(shape[1] + 1, dtype=int)
     starts[1:] = np.bincount(columns, minlength=shape[1]).cumsum()
     return csc_matrix((sign * values[order], rows[order], starts), shape=shape)
+
+
+def _comparisons(count: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The rounds of Batcher's merge exchange, which sorts any list."""
+    top = 1 << (count - 1).bit_length() - 1
+    for bit in (top >> k for k in range(top.bit_length())):
+        rounds = [(bit, 0), *(((top >> k) - bit, bit) for k in range((top // bit).bit_length() - 1))]
+        for distance, wanted in rounds:
+            first = np.flatnonzero(np.arange(max(count - distance, 0)) & bit == wanted)
+            if len(first):
+                yield first, first + distance
+
+
+def _sorted_sizes(form: _Form, u: np.ndarray) -> np.ndarray:
+    """Each comparison keeps the sum of its two inputs and puts at least the larger first (Goemans, 2015)."""
+    wires = form.variables(len(u))
+    for side in (1, -1):
+        form.put(rows := form.cone(clarabel.NonnegativeConeT, np.zeros(len(u))), wires, 1)
+        form.put(rows, u, side)
+    for first, second in _comparisons(len(u)):
+        high, low = form.variables(len(first)), form.variables(len(first))
+        sums = form.cone(clarabel.ZeroConeT, np.zeros(len(first)))
+        for before, after in ((wires[first], high), (wires[second], low)):
+            form.put(sums, before, 1)
+            form.put(sums, after, -1)
+            form.put(rows := form.cone(clarabel.NonnegativeConeT, np.zeros(len(first))), high, 1)
+            form.put(rows, before, -1)
+        wires[first], wires[second] = high, low
+    return wires
 
 
 def _epigraph(form: _Form, piece: ConvexPiece, u: np.ndarray, size: float) -> tuple[np.ndarray, np.ndarray]:
@@ -72,6 +104,8 @@ def _epigraph(form: _Form, piece: ConvexPiece, u: np.ndarray, size: float) -> tu
         return top, np.array([size])
     # A sorted norm is the best assignment of weights to entries, and these are that problem's dual variables.
     levels, repeats = np.unique(piece.weights if piece.kind != WEIGHTED else 1.0, return_counts=True)
+    if len(levels) > FEW_LEVELS:
+        return _sorted_sizes(form, u), piece.weights
     own, shared = form.variables(count), form.variables(len(levels) - 1)
     for k, level in enumerate(levels):
         for side in (1, -1) if level else (0,):
