@@ -38,7 +38,7 @@ CASES = {
 def test_a_statement_is_proved_and_its_twin_refuted(name):
     given, true, false = CASES[name]
     assert Claim(name, true, given=given).check(trials=5).verdict == "proved"
-    assert Claim(name, false, given=given).check(trials=30).verdict == "refuted"
+    assert Claim(name, false, given=given, using=[]).check(trials=30).verdict == "refuted"
 
 
 @pytest.mark.parametrize(

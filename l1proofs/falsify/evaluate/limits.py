@@ -19,6 +19,7 @@ from l1proofs.trusted.terms.term import Correlations, Image, Scaled, Sum, Term
 from l1proofs.trusted.terms.traversal import leaves, walk
 from l1proofs.trusted.theories import design
 from l1proofs.trusted.theories.chance import Converges, Limit, Noise, Statistic, law_of
+from l1proofs.trusted.theories.estimators import Minimiser
 from l1proofs.trusted.theories.lasso import AdaptiveLasso, CoordinateDescent, LassoSolution, OnPath, Ridge
 from l1proofs.trusted.theories.vectors import Inner, NamedVector, Norm2
 
@@ -65,6 +66,8 @@ def _has_bare_noise(vector: Term) -> bool:
 
 
 def _survives_repetition(term: Term, n: Term) -> bool:
+    if term.op is Minimiser:  # its objective may see the noise in any way
+        return False
     if term.sort == MATRIX:
         return term.is_leaf and not term.is_random and term.p is not n
     if n in term.shape:

@@ -19,6 +19,7 @@ from l1proofs.trusted.exact.programs import (
     Program,
     require,
 )
+from l1proofs.trusted.limits import spend
 from l1proofs.trusted.terms.signatures import SCALAR, STATEMENT, TEXT
 from l1proofs.trusted.terms.term import Scaled, Term
 from l1proofs.trusted.terms.traversal import closed_parts
@@ -123,6 +124,8 @@ class _Reader:
         """Each largest of several pieces becomes one more variable, which bounds them all."""
         length, array = self.value.whole(self.variable.n), self.value.array
         size = length + len(self.maxima)
+        pieces = [*self.pieces, *(piece for _, _, own in self.maxima for piece in own)]
+        spend(size * sum(1 + len(piece.offset) for piece in pieces) / 8)
         for place, (coefficient, owner, own) in enumerate(self.maxima, length):
             row = [int(j == place) for j in range(size)]
             self.add(ConvexPiece(LINEAR, array([row]), array([0]), 1, [1]), coefficient, owner)
