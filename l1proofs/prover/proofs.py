@@ -38,6 +38,8 @@ Using = Sequence[str | AxiomUse | Lemma] | None
 TAIL_FACTS = {"union_bound", "markov", "gaussian_integral", "gaussian_mirror", "gaussian_shift"}
 RULES_SECONDS, RULES_SHARE = 2.0, 0.7
 """How long the rules' instances are tried first: over a model with no `using`, and otherwise."""
+EVENTS_SECONDS = 3.5
+"""In place of RULES_SECONDS for a probability, which takes several proofs."""
 NAMED_SECONDS = 2.0
 """For the wider search among named facts, whose pool is small."""
 
@@ -91,7 +93,8 @@ def find_proof(
         return attempt(_ProofSearch, seconds)[0]
     is_scalar = has_only_symbols(*judgement.terms)
     is_wide = names is None and not is_scalar and not averages(*judgement.terms)
-    share = min(seconds / 2, RULES_SECONDS) if is_wide else seconds * RULES_SHARE
+    longest = RULES_SECONDS if judgement.probability is None else EVENTS_SECONDS
+    share = min(seconds / 2, longest) if is_wide else seconds * RULES_SHARE
     first, was_cut = attempt(_ProofSearch, share)
     if first.theorem is not None and (is_scalar or "z3" not in first.theorem.assumptions):
         return first
