@@ -1,5 +1,6 @@
 """One function over many items: in this process, on several cores, or on a Dask cluster."""
 
+import atexit
 import gc
 import signal
 import sys
@@ -92,6 +93,7 @@ def _prepare_worker() -> None:
 
 def collect_garbage_rarely() -> None:
     gc.set_threshold(50_000)  # by default, sympy's many small objects set off collections all the time
+    atexit.register(gc.freeze)  # and the last one, as Python ends, takes a fifth of a short run
 
 
 def _connect(scheduler: str) -> Any:
