@@ -35,7 +35,6 @@ FOLDER = Path(".l1proofs_cache")
 MAX_ENTRIES = 3000
 LIBRARIES = ("clarabel", "flint", "numba", "numpy", "scipy", "sympy", "z3")
 SECRET_BYTES = 32
-_TROUBLE = (OSError, ValueError, TypeError, RuntimeError)
 
 
 class Cache:
@@ -43,7 +42,7 @@ class Cache:
         self.folder, self._code, self._secret = folder, _code(), _secret()
 
     def get(self, job: Job) -> Findings | None:
-        with suppress(*_TROUBLE):
+        with suppress(Exception):
             key = self._key(job)
             with (self.folder / f"{key}.json").open("rb") as file:
                 text = file.read(MAX_BYTES)
@@ -55,7 +54,7 @@ class Cache:
     def put(self, job: Job, found: Findings) -> None:
         if found.error:
             return
-        with suppress(*_TROUBLE):
+        with suppress(Exception):
             key, data = self._key(job), json.dumps(as_data(found, job)).encode()
             if not self.folder.is_dir():
                 self.folder.mkdir(exist_ok=True)

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from l1proofs.solvers.design.compatibility import compatibility
+from l1proofs.falsify.evaluate.design import compatibility_ends
+from l1proofs.solvers.compiled import interpreted_if_small
 from l1proofs.solvers.design.witnesses import compatibility_witness
 from l1proofs.solvers.lasso.fit import lasso
 from l1proofs.trusted.exact.loss_fits import hinge_weights
@@ -111,13 +112,15 @@ def _float_compatibility(phi: Term, value: Any) -> Any:
     rows, support = value(phi.sample), np.flatnonzero(value(phi.S)).tolist()
     if not support:
         return 1.0
-    found = compatibility(rows.X * np.sqrt(rows.shares * len(rows.X))[:, None], support, value(phi.L))
-    return value.enclosure(found.lower**0.5, found.upper**0.5)
+    X = rows.X * np.sqrt(rows.shares * len(rows.X))[:, None]
+    lower, upper = compatibility_ends(X, tuple(support), value(phi.L))
+    return value.enclosure(lower**0.5, upper**0.5)
 
 
 def _proposed_witness(phi: Term, value: Any) -> Any:
     rows, support = value(phi.sample), np.flatnonzero(value(phi.S)).tolist()
-    return compatibility_witness(rows.X, support, value(phi.L), WITNESS_SECONDS, rows.counts)
+    with interpreted_if_small(len(rows.X) * len(rows.X[0])):
+        return compatibility_witness(rows.X, support, value(phi.L), WITNESS_SECONDS, rows.counts)
 
 
 RULES: dict[Operator, Rule] = {
