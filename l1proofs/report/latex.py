@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import starmap
 from typing import Any
 
 from l1proofs.audit.results import Result
@@ -11,8 +12,11 @@ from l1proofs.report import reading
 from l1proofs.report.formulas import as_latex, as_text
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.printing.sentences import chance_of_failure, meanings
+from l1proofs.trusted.recheck.listing import Shown, assignments
 from l1proofs.trusted.terms.traversal import walk
 
+WIDEST_MATRIX, TALLEST_MATRIX = 64, 30
+"""In characters and in rows. A larger matrix would run off the page, so its rows are listed."""
 PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper,margin=25mm]{geometry}
 \usepackage{amsmath,amssymb,amsthm}
@@ -126,6 +130,17 @@ def _printed_proof(result: Result) -> Iterator[str]:
         yield "\n".join(lines + _values(step.values))
 
 
+def _assignment(name: str, shown: Shown) -> str:
+    if isinstance(shown, str):
+        return prose(f"{name} = {shown}")
+    width = sum(max(map(len, column)) + 2 for column in zip(*shown, strict=True))
+    if width > WIDEST_MATRIX or len(shown) > TALLEST_MATRIX:
+        rows = _items((prose(f"({', '.join(row)})") for row in shown), "enumerate")
+        return "\n".join([f"{prose(name)} has the rows", *rows])
+    body = r" \\ ".join(" & ".join(rf"\mbox{{{prose(cell)}}}" for cell in row) for row in shown)
+    return rf"{prose(name)} $= \left(\begin{{array}}{{{'r' * len(shown[0])}}} {body} \end{{array}}\right)$"
+
+
 def _evidence(result: Result) -> Iterator[str]:
     claim = result.claim
     if claim.judgement and (probability := claim.judgement.probability) is not None:
@@ -135,7 +150,8 @@ def _evidence(result: Result) -> Iterator[str]:
         )
     yield from _paragraph("Note", [prose(claim.note)])
     if result.counterexample:
-        lines = _items(prose(line.replace("],", "], ")) for line in result.counterexample.lines())
+        found = result.counterexample.refutation
+        lines = _items([*starmap(_assignment, assignments(found.data)), *map(prose, found.remarks())])
         yield from _paragraph("Counterexample", ["It fails on this instance:", r"\begin{flushleft}", *lines])
         yield r"\end{flushleft}"
     yield from _paragraph("Repair", [f"See {plain(claim.repair)}."] if claim.repair else [])

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from l1proofs.trusted.limits import metered
 from l1proofs.trusted.printing.names import quoted as quoted
-from l1proofs.trusted.printing.terms import Printer, as_text
+from l1proofs.trusted.printing.terms import Printer, as_text, is_condition, stated_condition
 from l1proofs.trusted.terms.symbols import NOT, SIGNS, Symbol, kinds_of, signs_of
 from l1proofs.trusted.terms.term import SOURCE, Add, Number, Pow, Term
 from l1proofs.trusted.terms.traversal import averages, find, flattened, walk
@@ -48,6 +48,10 @@ def meanings(*terms: Term) -> list[str]:
     lines += [
         f"{printer.show(power)} is defined only where {printer.show(power.base > 0)}" for power in powers
     ]
+    if any(is_condition(part) and not stated_condition(term) for term in parts for part in term.args) or any(
+        map(is_condition, terms)
+    ):
+        lines.append("as a number, a condition in square brackets is 1 if it holds, and otherwise 0")
     sources = [
         printer.show(term) for term in parts if term.op.chance == SOURCE and term.op.tag != "Statistic"
     ]

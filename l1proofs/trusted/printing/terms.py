@@ -37,6 +37,15 @@ def as_latex(term: Term) -> str:
     return Printer().show(term, TEX)
 
 
+def stated_condition(term: Term) -> Term | None:
+    """The [P] of "[P] > 0", which prints as P. An operator in square brackets is 1 if P holds, else 0."""
+    return term.lhs if term.op is core.Gt and term.rhs is ZERO and is_condition(term.lhs) else None
+
+
+def is_condition(term: Term) -> bool:
+    return term.op.text.startswith("[")
+
+
 class _Factor(NamedTuple):
     base: Term
     exponent: Fraction = Fraction(1)
@@ -149,6 +158,10 @@ class Printer:
         op = term.op
         if not term.args:
             return Piece(style.words(op.tag))
+        if style.template and (condition := stated_condition(term)):
+            return Piece(
+                re.sub(r"^(\\left)?\[|(\\right)?\]$", "", self.show(condition, style)), Level.RELATION
+            )
         if op is core.Not:
             return Piece(style.words("not ") + style.bracket(self.show(term.args[0], style)), Level.RELATION)
         parts = flattened(op, term) if op in (core.And, core.Or) else list(term.args)

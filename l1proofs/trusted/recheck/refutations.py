@@ -34,6 +34,7 @@ from l1proofs.trusted.recheck.averages import SIMULATION
 from l1proofs.trusted.recheck.exact import ExactInstance, Proposer, Rejected, mapped
 from l1proofs.trusted.recheck.frequency import Frequency, too_frequent
 from l1proofs.trusted.recheck.laws import describe
+from l1proofs.trusted.recheck.listing import as_lines, assignments
 from l1proofs.trusted.recheck.outcomes import has_law, outcome_can_occur, tied_statistic
 from l1proofs.trusted.recheck.values import plain, read, write
 from l1proofs.trusted.terms.signatures import SET
@@ -73,7 +74,11 @@ class Refutation:
         return {"format": FORMAT, "version": VERSION, "counterexample": json.loads(self.record)}
 
     def lines(self) -> list[str]:
-        lines = [*(f"{as_text(term)} = {_shown(data)}" for term, data in self.data.items()), *self.laws]
+        return [line for each in assignments(self.data) for line in as_lines(*each)] + self.remarks()
+
+    def remarks(self) -> list[str]:
+        """All that is said after the values."""
+        lines = list(self.laws)
         if self.derived:
             lines.append("so " + ", ".join(f"{as_text(name)} ≈ {x:.6g}" for name, x in self.derived))
         if self.sides:
@@ -86,14 +91,6 @@ class Refutation:
                 f" {float(found.allowed):.4g} is allowed (Clopper–Pearson, level 1e-9)"
             )
         return lines
-
-
-def _shown(data: Any) -> str:
-    if isinstance(data, list):
-        return f"({', '.join(map(_shown, data))})"
-    if not isinstance(data, Term):
-        return str(data)
-    return as_text(data) + ("" if leaves(data) else f" ≈ {rounded(ExactInstance({})(data)):.6g}")
 
 
 def fails(judgement: Judgement, value: ExactInstance) -> bool:

@@ -99,7 +99,7 @@ Integrable = Operator(
     "x: scalar -> scalar",
     text="[{x} is integrable]",
     tex=r"\left[{x} \in L^1\right]",
-    meaning="[· is integrable] is 1 if that is almost surely defined and has a finite mean, and otherwise 0",
+    meaning="[· is integrable] means that it is almost surely defined and has a finite mean",
     sign=NONNEGATIVE,
     chance=AVERAGE,
     value=_average,
@@ -127,7 +127,7 @@ def _limit_meaning(limit: Term, show: Callable[[Term], str]) -> str:
 
 
 def _converges_meaning(term: Term, show: Callable[[Term], str]) -> str:
-    line = f"{show(term)} is 1 if there is a finite limit as {show(term.index)} → ∞, and otherwise 0"
+    line = f"{show(term)} means that there is a finite limit as {show(term.index)} → ∞"
     return "; ".join(filter(None, (line, _limit_meaning(term, show))))
 
 

@@ -117,7 +117,7 @@ Observations = Operator(
 def _loss_is(term: Term, show: Callable[[Term], str]) -> str:
     loss, formula = term.sample.loss, LOSS_FORMULAS[term.loss.value]
     L = show(loss.L) if loss.L.name not in (None, "y", "z") else f"the Lipschitz constant of {show(loss)}"
-    return f"{show(term)} is 1 if the labels are ±1 and {show(loss)}(z, y) = {L}·{formula}, else 0"
+    return f"{show(term)} means that the labels are ±1 and {show(loss)}(z, y) = {L}·{formula}"
 
 
 LossIs = Operator(
@@ -296,8 +296,8 @@ MarginHolds = _over_ball(
     tex=r"\left[\text{{margin }} {G} \text{{ within }} {radius} \text{{ of }} {centre}"
     + _FOR["best"]
     + r"\right]",
-    meaning="[margin {_g} within {_r} of {_c}" + _FOR["best"] + "] is 1 if ℰ({best.sample.X}{_b}) ≥"
-    " {_g}(‖{best.sample.X}{_b} − {best}‖ₙ) for all ‖{_b} − {_c}‖₁ ≤ {_r}, else 0;"
+    meaning="[margin {_g} within {_r} of {_c}" + _FOR["best"] + "] means that ℰ({best.sample.X}{_b}) ≥"
+    " {_g}(‖{best.sample.X}{_b} − {best}‖ₙ) for all ‖{_b} − {_c}‖₁ ≤ {_r};"
     " ‖·‖ₙ is the root mean square over the observations",
     value=lambda term, value: _ball(term, value).margin_holds(*value(term.G)),
 )

@@ -81,8 +81,7 @@ OnPath = Operator(
     "X: matrix n p, y: vector n, S: set p -> scalar",
     text="[{S} is on the path{X: of unless X}{y: for unless y}]",
     tex=r"\left[{S} \text{{ is on the path}}{X: of unless X}{y: for unless y}\right]",
-    meaning="{self} is 1 if for some {_lambda} > 0 a lasso solution for {X} and {y} has the support {S},"
-    " and otherwise 0",
+    meaning="{self} means that for some {_lambda} > 0 a lasso solution for {X} and {y} has the support {S}",
     sign=NONNEGATIVE,
     domain=lambda term: [LeastBlockEigenvalue(term.X, term.S) > 0],
 )

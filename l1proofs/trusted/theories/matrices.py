@@ -106,8 +106,8 @@ Contracts = Operator(
     "F: matrix n p, G: matrix n p, L: scalar -> scalar",
     text="[{G} contracts {L:operand}·{F}]",
     tex=r"\left[{G} \text{{ contracts }} {L:operand} {F}\right]",
-    meaning="{self} is 1 if {G}[{_i}, {_j}] = {_g}ᵢ({F}[{_i}, {_j}]) for some functions {_g}ᵢ with Lipschitz"
-    " constant {L} and {_g}ᵢ(0) = 0, and otherwise 0",
+    meaning="{self} means that {G}[{_i}, {_j}] = {_g}ᵢ({F}[{_i}, {_j}]) for some functions {_g}ᵢ with"
+    " Lipschitz constant {L} and {_g}ᵢ(0) = 0",
     sign=NONNEGATIVE,
     domain=lambda term: [term.L >= 0],
     value=_contracts,
