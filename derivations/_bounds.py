@@ -22,6 +22,8 @@ class Bound:
     unit: sp.Expr
     least_ratio: int = 2
     offset: sp.Expr = sp.S.Zero
+    proof: str = ""
+    """The id of the claim that has its best constant."""
 
     def statement(self, constant: sp.Expr) -> Any:
         return self.error <= self.offset + constant * self.unit

@@ -3,6 +3,8 @@
 Arguments of this kind are known: see Koltchinskii, Lounici and Tsybakov (2011), and van de Geer (2016).
 """
 
+from dataclasses import replace
+
 from sympy import Rational
 
 import l1proofs as lp
@@ -28,7 +30,7 @@ def sharp(id: str, constant: Rational, bound: Bound, using: list, title: str, no
     """The constant is `bound.best()`. It is written out, as that search would cost each run seconds."""
     statement = bound.statement(constant)
     Claim(id, statement, bound.given(), using, expect="proved", title=title, note=note)
-    return bound
+    return replace(bound, proof=id)
 
 
 estimation = m.lam**2 * m.s0 / m.phi**2

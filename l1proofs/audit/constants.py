@@ -31,6 +31,16 @@ class ConstantRow:
     """The best constant at some values of λ/λ₀, in units of `sharp.unit`."""
     sharp: Any
     """A `Bound` of the catalogue."""
+    printed_offset: sp.Expr
+
+    @property
+    def tuning(self) -> Any:
+        """A unit that has no λ in it was reached by choosing λ."""
+        m, ratio = self.sharp.model, self.sharp.least_ratio
+        return m.lam >= ratio * m.lam0 if self.unit.has(m.lam) else sp.Eq(m.lam, ratio * m.lam0)
+
+    def statement(self, offset: sp.Expr) -> Any:
+        return self.sharp.error <= offset + C * self.unit
 
 
 def constant_rows(
@@ -62,6 +72,7 @@ def _row(id: str, ratios: Sequence[sp.Rational], seed: int) -> ConstantRow:
         attained=float(constant.scale) * _attained(constant.sharp, CLOSE_ENOUGH * float(best), seed),
         by_ratio={ratio: constant.sharp.best(ratio=ratio) for ratio in ratios},
         sharp=constant.sharp,
+        printed_offset=constant.bound.offset,
     )
 
 

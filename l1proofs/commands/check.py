@@ -56,15 +56,9 @@ def check(
         if result.error:
             typer.echo(f"INTERNAL ERROR in {result.id}: {result.error}", err=True)
     if html:
-        from l1proofs.audit.constants import constant_rows
-        from l1proofs.audit.results import explain_all
-        from l1proofs.report.html import results_as_html
+        from l1proofs.report.html import full_report
 
-        ours = [result for result in rows if result.id.startswith(loading.SECTIONS)]
-        bundled = [result.id for result in ours if result.claim in loading.bundled_near(result.id)]
-        constants = constant_rows(bundled, seed=seed, jobs=jobs) if bundled else []
-        explain_all([*rows, *steps], jobs)
-        write_atomically(html, results_as_html(rows, steps, trials=trials, seed=seed, constants=constants))
+        write_atomically(html, full_report(rows, steps, trials=trials, seed=seed, jobs=jobs))
     unproved = [result for result in (*rows, *steps) if require_proof and result.is_unproved]
     for result in unproved:
         typer.echo(f"--require-proof: {result.id} is only {result.label}", err=True)

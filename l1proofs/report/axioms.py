@@ -34,12 +34,12 @@ def _lines() -> Iterator[str]:
                 name, words = (f"`{axiom.name}`", axiom.words) if form is axiom.forms[0] else ("", "")
                 parameters = ", ".join(map(as_text, form.parameters))
                 cells = map(
-                    escaped, (words, parameters, as_text(form.statement), "; ".join(_conditions(form)))
+                    escaped, (words, parameters, as_text(form.statement), "; ".join(conditions(form)))
                 )
                 yield f"| {name} | {' | '.join(cells)} |"
 
 
-def _conditions(form: Form) -> Iterator[str]:
+def conditions(form: Form) -> Iterator[str]:
     """A named term that is no variable, such as β̂, stands only for terms of its kind."""
     for term in walk(*form.parameters, form.statement):
         if term.op.signature.is_named and not term.op.is_variable:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 FORMAT, VERSION = "l1proofs-constants", 1
 PLOTTED_RATIOS = [sp.Rational(quarters, 4) for quarters in (8, 9, 10, 12, 14, 16, 20, 26, 32)]
+WIDTH, HEIGHT = 230, 110
 LEGEND = (
     "Each bound is a constant times its unit, on the noise event. Basic is the least constant that minimality,"
     " Hölder, the triangle inequality and compatibility allow. Best has the first-order condition in place of"
@@ -49,6 +51,27 @@ def constants_as_json(rows: Sequence[ConstantRow], seed: int) -> str:
         for row in rows
     ]
     return json.dumps({"format": FORMAT, "version": VERSION, "seed": seed, "constants": listed}, indent=1)
+
+
+@dataclass(frozen=True)
+class Curve:
+    """The best constant against λ/λ₀, in pixels from the top left of a box of WIDTH by HEIGHT."""
+
+    points: list[tuple[float, float]]
+    ticks: list[tuple[float, str]]
+    statement: Any
+    ends: tuple[str, str]
+
+
+def curve(row: ConstantRow) -> Curve:
+    low, high, top = min(row.by_ratio), max(row.by_ratio), 1.25 * float(max(row.by_ratio.values()))
+
+    def across(ratio: sp.Rational) -> float:
+        return round(float(WIDTH * (ratio - low) / (high - low)), 1)
+
+    points = [(across(ratio), round(HEIGHT * (1 - float(c) / top), 1)) for ratio, c in row.by_ratio.items()]
+    ticks = [(across(ratio), str(ratio)) for ratio in range(int(sp.ceiling(low)), int(high) + 1)]
+    return Curve(points, ticks, row.sharp.statement(C), (str(row.by_ratio[low]), str(row.by_ratio[high])))
 
 
 def constants_figure(rows: Sequence[ConstantRow]) -> Figure:

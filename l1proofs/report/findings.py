@@ -16,20 +16,14 @@ import typer
 
 from l1proofs.report.files import write_atomically
 from l1proofs.report.json_results import FORMAT, VERSION
-from l1proofs.report.reading import figures, is_erratum
+from l1proofs.report.reading import TIGHTNESS, figures, is_erratum, is_twin
+from l1proofs.report.sources import ABOUT_SOURCES, sources_of
 from l1proofs.report.text_tables import escaped
-from l1proofs.trusted.printing.notation import TEXT
-from l1proofs.trusted.terms.signatures import SCALAR, VECTOR
 
 Row = Mapping[str, Any]
+TWINS = "deliberate mistakes that were refuted"
 LONGEST_INSTANCE = 300
 """In characters. A longer counterexample is left to `l1proofs show`."""
-SOURCES = """\
-The ids `thesis.*` refer to M. Tereso del Río Almajano, *Garantías Estadísticas para Métodos de Aprendizaje con
-Penalización l1* (master's thesis, Universidad de Valladolid, 2020), and `slides.*` to K. Kaucher,
-*Konsistenzeigenschaften des (Adaptive) Lasso* (2014). Our copies are machine-read, so compare an erratum with the
-original before you quote it. A plain id takes the fairest reading of its source, and a suffix marks another reading
-or a repair. An id that ends in `-twin` is a deliberate mistake of ours, and no erratum."""
 
 
 def findings_as_markdown(run: Any) -> str:
@@ -44,7 +38,9 @@ def findings_as_markdown(run: Any) -> str:
 def _blocks(run: Row) -> Iterator[str]:
     rows = run["claims"]
     by_id = {row["id"]: row for row in (*run["steps"], *rows)}
-    counts = Counter(row["label"] for row in rows).most_common()
+    counts = Counter(
+        TWINS if is_twin(row["id"], row["label"]) else row["label"] for row in rows
+    ).most_common()
     errata = [row for row in rows if is_erratum(row["id"], row["label"])]
     gaps = [row for row in rows if row["gap"]]
     surprises = ", ".join(escaped(row["id"]) for row in rows if not row["as_expected"])
@@ -59,8 +55,11 @@ def _blocks(run: Row) -> Iterator[str]:
         " `l1proofs show ID` prints a claim's model, proof and counterexample. To regenerate it:"
     )
     yield "```\nl1proofs check --json > results.json\npython -m l1proofs.report.findings results.json\n```"
-    if any(id.startswith(("thesis.", "slides.")) for id in by_id):
-        yield SOURCES
+    if sources := sources_of(by_id):
+        yield "\n".join(
+            f"- The ids `{s.prefix}*` refer to {s.author}, *{s.title}* ({s.published})." for s in sources
+        )
+        yield ABOUT_SOURCES
     if errata:
         yield "## Errata"
         yield "Each of these statements fails on an instance that was rechecked in exact or interval arithmetic."
@@ -74,7 +73,7 @@ def _blocks(run: Row) -> Iterator[str]:
         yield from _entry(row)
         yield "\n".join(_gap(row))
     yield "## All claims"
-    yield "Trials count only if the hypotheses held. Tightness is the largest ratio of a bounded side to its bound."
+    yield f"Trials count only if the hypotheses held. {TIGHTNESS}"
     yield "\n".join(_table(rows))
 
 
@@ -91,15 +90,15 @@ def _entry(row: Row) -> Iterator[str]:
     yield escaped(row["note"])
 
 
-def _nested(data: Any) -> str:
-    return f"({', '.join(map(_nested, data))})" if isinstance(data, list) else str(data)
+def _matrix(rows: list[list[str]]) -> str:
+    return f"[{'; '.join(map(', '.join, rows))}]"
 
 
 def _erratum(row: Row, by_id: Mapping[str, Row]) -> Iterator[str]:
     found = row["counterexample"]
     instance = ", ".join(
-        f"{TEXT.name(name, VECTOR if isinstance(data, list) else SCALAR)} = {_nested(data)}"
-        for name, data in found["values"].items()
+        f"{name} = {shown if isinstance(shown, str) else _matrix(shown)}"
+        for name, shown in found.get("shown", [])
     )
     is_short = 0 < len(instance) <= LONGEST_INSTANCE
     line = f"- Counterexample: {escaped(instance) if is_short else 'see `l1proofs show`'}."

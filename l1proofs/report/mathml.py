@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
-from l1proofs.report.formulas import as_latex
+from l1proofs.report.formulas import as_latex, as_text
 
 BREAKS_BEFORE = set("≤≥<>=≠⇒+−")
 WORDS = {"log", "exp"}
@@ -19,8 +19,9 @@ TIGHT = {"stretchy": "false", "lspace": "0", "rspace": "0"}
 
 
 def as_mathml(term: Any) -> Markup:
-    """Several `math` elements in a row, because browsers do not break a line inside one."""
-    return _from_latex(as_latex(term))
+    """Several `math` elements, as browsers break no line inside one, and text for when one is far too wide."""
+    pieces = _from_latex(as_latex(term))
+    return Markup('<span class="formula" data-plain="{}">{}</span>').format(as_text(term), pieces)
 
 
 @lru_cache(maxsize=4096)

@@ -16,6 +16,11 @@ VERDICT_MEANINGS = {
 ON_TRUST = "Not certified: it rests on z3's answer or on a statement that was taken on trust."
 FOLDED = "Not certified: as the claim was typed, sympy folded {}, and nothing has checked that."
 UNCERTIFIED_MEANING = "Not certified: it rests on z3, on a statement taken on trust, or on what sympy folded."
+TWIN_MEANING = "Deliberately wrong versions of true claims, refuted to show that the search works. No errata."
+TIGHTNESS = (
+    "Tightness is the largest ratio of a bounded side to its bound in the trials: at 1 the bound was attained,"
+    " and above 1 it failed."
+)
 STEP_OUTCOMES = {True: "follows", False: "does not follow", None: "undecided"}
 
 
@@ -50,9 +55,13 @@ def proof_chain(result: Result) -> list[Result]:
     return [cited for cited in chain[:-1] if cited in needed]
 
 
+def is_twin(id: str, label: str) -> bool:
+    """A deliberate mistake, which shows that the search can find one. A fold shows in the label."""
+    return label == "refuted" and id.endswith("-twin")
+
+
 def is_erratum(id: str, label: str) -> bool:
-    """A twin is a deliberate mistake, which shows that the search can find one. A fold shows in the label."""
-    return label == "refuted" and not id.endswith("-twin")
+    return label == "refuted" and not is_twin(id, label)
 
 
 def figures(number: float | None) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -45,7 +46,9 @@ def scatter(sides: Sequence[tuple[float, float]]) -> Scatter | None:
     ticks: list[tuple[float, str]] = []
     for value, label in marks:
         at = pixel(value)
-        if 0 <= at <= SIDE and all(abs(at - other) >= 36 for other, _ in ticks):
+        if 0 <= at <= SIDE and all(
+            abs(at - other) >= max(36, 4 * len(label + text) + 4) for other, text in ticks
+        ):
             ticks.append((round(at, 1), label.replace("-", "−")))
     return Scatter([(pixel(right), SIDE - pixel(left)) for left, right in shown], ticks, scale, len(sides))
 
@@ -67,7 +70,7 @@ def _axis(values: Sequence[float]) -> tuple[str, Callable[[float], float], list[
         low, high = min(values), max(values)
         step = 10.0 ** math.floor(math.log10(max(high / 2 - low / 2, largest * 1e-3, 1e-290)))
         multiples = sorted(range(math.ceil(low / step), math.floor(high / step) + 1), key=abs)
-        marks = [(k * step, f"{k * step:.4g}") for k in multiples]
+        marks = [(k * step, _short(k * step)) for k in multiples]
         return "linear", lambda value: value / (largest or 1), marks
     exponents = range(math.floor(math.log10(largest)), math.floor(math.log10(small)) - 1, -1)
     powers = [(10.0**k, _power_of_ten(k)) for k in exponents]
@@ -75,6 +78,10 @@ def _axis(values: Sequence[float]) -> tuple[str, Callable[[float], float], list[
         return "logarithmic", math.log10, powers
     signed = [mark for value, label in powers for mark in ((value, label), (-value, f"-{label}"))]
     return "logarithmic, linear near 0", lambda value: math.asinh(value / small), [(0.0, "0"), *signed]
+
+
+def _short(value: float) -> str:
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.4g}")
 
 
 def _power_of_ten(exponent: int) -> str:

@@ -16,6 +16,7 @@ from l1proofs.language.typed import Typed
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.recheck.frequency import Frequency
+from l1proofs.trusted.recheck.listing import assignments
 from l1proofs.trusted.recheck.refutations import Refutation
 from l1proofs.trusted.terms.term import Term
 
@@ -67,10 +68,11 @@ class Counterexample:
         )
 
     def to_json(self) -> dict[str, Any]:
-        """`values` maps names to strings and nested lists of strings."""
+        """`values` maps names to strings and nested lists of strings. `shown` is for print: it counts from 1."""
         counts = self.frequency and asdict(self.frequency) | {"allowed": float(self.frequency.allowed)}
         return {
             "values": {to_term(key).name: _as_strings(data) for key, data in self.values.items()},
+            "shown": [list(each) for each in assignments(self.refutation.data)],
             "left": self.sides and f"{self.sides[0]:.12g}",
             "right": self.sides and f"{self.sides[1]:.12g}",
             "frequency": counts and {key: str(number) for key, number in counts.items()},

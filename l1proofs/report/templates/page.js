@@ -5,8 +5,37 @@ const search = document.getElementById("search");
 const steps = document.getElementById("steps");
 const boxes = all("input[type=checkbox]", filters);
 const cards = all(".card");
-// NFKC lets "l1" find "ℓ1", and "s0" find "s₀".
-const folded = (text) => text.normalize("NFKC").toLowerCase();
+const links = all("a");
+const folds = all("details");
+const expand = document.getElementById("expand");
+// This lets "l1" find "ℓ1", "s0" find "s₀", and "holder" find "Hölder".
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const SMALLEST_SCALE = 0.7;
+const fittedAt = new WeakMap();
+
+// Shrinks each formula that is wider than its box, or sets it as text, which wraps, if it would be too small.
+function fit() {
+  const formulas = all(".formula").filter((formula) =>
+    fittedAt.get(formula) !== innerWidth && !formula.closest("[hidden], details:not([open])"));
+  for (const formula of formulas) {
+    formula.classList.remove("plain");
+    formula.style.fontSize = "";
+    fittedAt.set(formula, innerWidth);
+  }
+  const scales = formulas.map((formula) => {
+    const box = formula.closest("div, p, ul, td, figcaption");
+    const { paddingLeft, paddingRight } = getComputedStyle(box);
+    const room = box.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
+    return room / Math.max(...all("math", formula).map((piece) => piece.getBoundingClientRect().width));
+  });
+  formulas.forEach((formula, index) => {
+    if (scales[index] < SMALLEST_SCALE) formula.classList.add("plain");
+    else if (scales[index] < 0.99) formula.style.fontSize = `${97 * scales[index]}%`;
+  });
+}
+
+let hasFont = false;
+const fitOnceLoaded = () => hasFont && fit();
 
 function filter() {
   const words = folded(search.value).split(/\s+/);
@@ -20,6 +49,7 @@ function filter() {
   document.getElementById("count").value =
     `${shown("#rows .card")} claims` + (steps ? `, ${shown("#steps .card")} steps` : "");
   if (steps && search.value) steps.open = true;
+  fitOnceLoaded();
 }
 
 function choose(verdict) {
@@ -34,17 +64,45 @@ function reveal(hash) {
   if (card.hidden) choose(null);
   if (steps?.contains(card)) steps.open = true;
   card.querySelector("details").open = true;
+  fitOnceLoaded();
   card.scrollIntoView();
 }
 
+// Each entry of the history keeps the page as it was when the reader left it.
+function remember(link) {
+  history.replaceState({
+    top: scrollY,
+    focus: links.indexOf(link),
+    search: search.value,
+    checked: boxes.map((box) => box.checked),
+    open: folds.map((details) => details.open),
+  }, "");
+}
+
+function arrive() {
+  const state = history.state;
+  if (state?.open?.length !== folds.length) return reveal(location.hash);
+  search.value = state.search;
+  boxes.forEach((box, index) => (box.checked = state.checked[index]));
+  filter();
+  folds.forEach((details, index) => (details.open = state.open[index]));
+  fitOnceLoaded();
+  const restore = () => {
+    links[state.focus]?.focus({ preventScroll: true });
+    scrollTo(0, state.top);
+  };
+  restore();
+  requestAnimationFrame(restore); // the browser may yet move to the address's own target
+}
+
 function trace(graph, start) {
-  const links = all("path", graph);
+  const edges = all("path", graph);
   const lit = new Set();
   for (const [from, to] of start ? [["user", "support"], ["support", "user"]] : []) {
     const reached = new Set([start]);
     for (const node of reached) {
       lit.add(node);
-      for (const link of links.filter((link) => link.dataset[from] === node)) {
+      for (const link of edges.filter((link) => link.dataset[from] === node)) {
         lit.add(link);
         reached.add(link.dataset[to]);
       }
@@ -57,17 +115,23 @@ function trace(graph, start) {
 filters.hidden = false;
 filters.addEventListener("input", filter);
 filters.addEventListener("submit", (event) => event.preventDefault());
-document.getElementById("expand").addEventListener("click", ({ target }) => {
+expand.addEventListener("click", ({ target }) => {
   const open = target.textContent === "Open all";
   for (const details of all("#steps, .card > details")) details.open = open;
   target.textContent = open ? "Close all" : "Open all";
 });
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey, altKey }) => {
   const link = target.closest("a");
-  if (link?.dataset.only) choose(link.dataset.only);
-  else if (link) reveal(link.getAttribute("href"));
+  if (!link || ctrlKey || metaKey || shiftKey || altKey) return;
+  remember(link);
+  if (link.dataset.only) choose(link.dataset.only);
+  else reveal(link.getAttribute("href"));
 });
-window.addEventListener("hashchange", () => reveal(location.hash));
+history.scrollRestoration = "manual";
+window.addEventListener("popstate", arrive);
+window.addEventListener("beforeunload", () => remember(document.activeElement));
+window.addEventListener("resize", fitOnceLoaded);
+document.addEventListener("toggle", fitOnceLoaded, true);
 for (const graph of all("svg.graph")) {
   for (const type of ["mouseover", "focusin"]) {
     graph.parentNode.addEventListener(type, ({ target }) =>
@@ -76,4 +140,8 @@ for (const graph of all("svg.graph")) {
   graph.addEventListener("mouseleave", () => trace(graph, null));
 }
 filter();
-reveal(location.hash);
+document.fonts.load('1em "Report Math"').finally(() => {
+  hasFont = true;
+  fit();
+  arrive();
+});
