@@ -22,6 +22,7 @@ first_order = Step(
     2 * prediction <= (m.lam + m.lam0) * on_support - (m.lam - m.lam0) * off_support,
     given=[m.noise_event],
     using=["first_order", "holder", "triangle"],
+    title="The first-order condition on the noise event",
     note="Minimality alone gives half of the left side.",
 )
 

@@ -44,6 +44,7 @@ noise_event = Step(
     given=tuned,
     probability=confidence,
     using=["union_bound", "gaussian_shift", "gaussian_mirror"],
+    title="The noise event is likely",
     note="This level needs the Gaussian tail without its factor 2.",
 )
 cone = Step(
@@ -51,6 +52,7 @@ cone = Step(
     2 * prediction + r * off_support <= 3 * r * on_support,
     given=[quiet],
     using=["first_order", "holder", "triangle"],
+    title="The error lies in a cone",
 )
 
 tau, correlations = signs(m.beta_hat), m.X.T @ (m.y - m.X @ m.beta_hat) / m.n
@@ -64,6 +66,7 @@ aligned = Step(
         fact("cauchy_schwarz", correlations[m.S_hat] - r * tau, tau),
         fact("holder", correlations, tau[~m.S_hat]),
     ],
+    title="Each selected column has correlation λ with the residual",
     note="Each selected column has correlation ±λ with the residual.",
 )
 selected = Step(
@@ -77,6 +80,7 @@ selected = Step(
         fact("cauchy_schwarz", m.X @ error, m.X @ tau),
         fact("eigenvalue", largest, tau),
     ],
+    title="The number of selected columns, by the prediction error",
     note="The noise explains at most half of that correlation, so the error explains the rest.",
 )
 

@@ -92,6 +92,7 @@ solution = Step(
         fact("holder", tau[S], z),
         fact("norm_comparison", z, S),
     ],
+    title="Bounds on the solution of the normal equations on S",
 )
 compare(
     "coherence-irrepresentable",
@@ -112,6 +113,7 @@ unit_signs = Step(
     "literature.design-unit-signs",
     norm_inf(sign[S]) <= 1,
     using=[fact("sign_vector", v[S]), fact("split", sign, S)],
+    title="Signs are at most 1 in size",
 )
 aligned = Step(
     "literature.design-aligned",
@@ -125,12 +127,14 @@ aligned = Step(
         fact("irrepresentable", theta, sign),
         fact("holder", gram(m.X, dual)[~S], v[~S]),
     ],
+    title="The dual vector is aligned with Xv",
 )
 short = Step(
     "literature.design-short",
     least * alignment**2 <= size(S) * norm2(m.X @ v) ** 2 / m.n,
     given=[invertible],
     using=[unit_signs, solution.at({tau: sign}), fact("cauchy_schwarz", m.X @ dual, m.X @ v)],
+    title="The dual vector is short",
 )
 compare(
     "irrepresentable-compatibility",

@@ -53,12 +53,14 @@ restricted = Step(
     (gamma * norm2(v) ** 2 <= norm2(m.X @ v) ** 2 / m.n) & (norm1(v[m.S0]) <= sp.sqrt(k) * norm2(v)),
     given=[curved, norm1(v[~m.S0]) <= 3 * norm1(v[m.S0])],
     using=["restricted_eigenvalue", "norm_comparison"],
+    title="The restricted eigenvalue in the cone",
 )
 cone = Step(
     "literature.htw-cone",
     2 * prediction + m.lam * off_support <= 3 * m.lam * on_support,
     given=[dominates],
     using=["first_order", "holder", "triangle"],
+    title="The error lies in a cone",
 )
 
 l2_sharp = Claim(

@@ -44,6 +44,7 @@ nearly_diagonal = Step(
         fact("triangle", norm_inf(drift), norm_inf(error - drift)),
         fact("coherence", mu, error, m.S0),
     ],
+    title="The largest error, by the coherence",
 )
 sharp = Claim(
     "literature.lounici-sharp",

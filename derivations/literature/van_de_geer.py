@@ -34,6 +34,7 @@ two_point = Step(
     <= approximation + 2 * upper * on_set + 4 * m.lam * tail,
     given=tuned,
     using=[fact("first_order", m.beta_hat, beta), fact("holder", m.X.T @ m.eps, error), "triangle"],
+    title="The two-point inequality on the noise event",
 )
 oracle = Claim(
     "literature.vdg-oracle",

@@ -41,6 +41,7 @@ identity = Step(
     ),
     given=[invertible],
     using=["gram_equations", "holder"],
+    title="An identity for the coefficients off the support",
     note="The residual's correlation with the false positives, once the true columns are projected out.",
 )
 sharp = Claim(

@@ -40,6 +40,7 @@ Step(
     (1 - rho1) * squares + rho1 * total**2 + 2 * rho2 * total * last + last**2 > 0,
     given=[rho1 < 1, s * rho2**2 < row_sum, (variance > 0) | sp.Ne(mean, 0) | sp.Ne(last, 0)],
     using=[],
+    title="The Gram matrix is positive definite",
     source="Slides, Satz 2.8",
     note="βᵀΣβ > 0 for a non-zero β whose relevant entries have mean μ and variance v, and whose last is z.",
 )

@@ -58,6 +58,7 @@ slow_rate = Step(
     2 * prediction <= 3 * m.lam * norm1(m.beta0),
     given=[dominates],
     using=[dual_norm, "triangle"],
+    title="Slow rate when λ dominates the noise",
     source="Slides, Korollar 2.3",
 )
 
@@ -82,6 +83,7 @@ Step(
     given=[plug_in, *estimated],
     probability=confidence,
     using=[slow_rate, noise_event],
+    title="Slow rate with the plug-in σ̂",
     source="Slides, after Korollar 2.3",
     note="With the estimate that the slides suggest. The text has σ̂ = yᵀy/n, where σ̂² is meant.",
 )
@@ -91,6 +93,7 @@ cone_inequality = Step(
     2 * prediction + m.lam * off_support <= 3 * m.lam * on_support,
     given=[dominates],
     using=[dual_norm, "triangle"],
+    title="The cone when λ dominates the noise",
     source="Slides, Lemma 2.4",
 )
 Claim(
@@ -99,6 +102,7 @@ Claim(
     given=on_event,
     using=[cone_inequality],
     expect="proved",
+    title="The error lies in a cone",
     source="Slides, Lemma 2.4",
 )
 
@@ -117,6 +121,7 @@ combined = Step(
     prediction + m.lam * norm1(error) <= 4 * m.lam**2 * m.s0 / m.phi**2,
     given=[dominates, compatible],
     using=[cone_inequality, "compatibility"],
+    title="The oracle inequality when λ dominates the noise",
     source="Slides, Satz 2.6",
 )
 oracle = Claim(
@@ -136,6 +141,7 @@ Claim(
     probability=confidence,
     using=[combined, noise_event],
     expect="proved",
+    title="The oracle inequality with an estimated σ",
     source="Slides, Korollar 2.7",
     note="As in slides.2.3, σ̂ is any estimate and σ̂ > σ is a hypothesis.",
 )
@@ -145,6 +151,7 @@ Step(
     given=[plug_in, *estimated, compatible],
     probability=confidence,
     using=[combined, noise_event],
+    title="The oracle inequality with the plug-in σ̂",
     source="Slides, Korollar 2.7, with σ̂² = yᵀy/n",
 )
 

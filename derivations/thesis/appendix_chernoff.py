@@ -18,6 +18,7 @@ moment = Step(
     "thesis.A.1-moment",
     sp.And(integrable(sp.exp(s * Z)), sp.Eq(Expectation(sp.exp(s * Z)), sp.exp(height))),
     using=[fact("gaussian_integral", Z, centre, height)],
+    title="The Gaussian moment generating function",
     source="Thesis, proof of A.1",
     note="The moment generating function, by completing the square.",
 )
@@ -27,6 +28,7 @@ any_slope = Step(
     "thesis.A.1-markov",
     Probability(Z > t) <= sp.exp(log_bound),
     using=[moment, fact("markov", Z, t, s), fact("exp_sum", log_bound, s * t)],
+    title="Markov's inequality for the exponential",
     source="Thesis, proof of A.1",
     note="Markov's inequality for exp(sZ).",
 )

@@ -23,6 +23,7 @@ Step(
     is_best_in_its_ball(m.beta_hat, norm1),
     using=[fact("minimality", m.beta_hat, b)],
     expect="proved",
+    title="The lasso solves the constrained problem at its own radius",
     source="Thesis, section 1.2",
 )
 Claim(

@@ -25,6 +25,7 @@ along_coordinate = Step(
     "thesis.1.7-parabola",
     sp.Eq(objective(t), m.beta_hat.objective(others) + t**2 + 2 * t * Z + m.lam * sp.Abs(t)),
     using=[fact("column_norm", m.X, unit), fact("unit_norm", unit), fact("split", others + t * unit, j)],
+    title="The objective along one coordinate",
     source="Thesis, before (1.7)",
     note="The objective as a function of the j-th coefficient t.",
 )

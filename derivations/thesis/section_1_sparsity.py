@@ -42,6 +42,7 @@ missed_is_error = Step(
     "thesis.screening-missed",
     largest_missed <= norm1(error),
     using=[fact("norm_comparison", error, ~m.S_hat), fact("split", error, m.S_hat)],
+    title="A missed coefficient is at most the ℓ1 error",
     note="A coefficient that the lasso sets to zero is an entry of the error.",
 )
 a = sp.Symbol("a", positive=True)

@@ -32,6 +32,7 @@ dual_norm = Claim(
     penalised <= noise_level * norm1(error) + m.lam * norm1(m.beta0),
     using=[basic, "holder"],
     expect="proved",
+    title="The basic inequality, after Hölder",
     source="Thesis, (2.6)",
     note="In this step the slides have β̂ + β⁰ where β̂ − β⁰ is meant.",
 )
@@ -42,6 +43,7 @@ any_level = Step(
     norm_inf(m.X.T @ m.eps) <= m.sigma * sp.sqrt(m.n) * t,
     probability=1 - union_chance,
     using=[fact("union_bound", m.X, m.eps, Z, t), chernoff],
+    title="The union bound over the columns",
     source="Thesis, before (2.7)",
 )
 
@@ -53,6 +55,7 @@ threshold = Step(
     "thesis.2.7",
     sp.Eq(m.lam0, 2 * m.sigma * level / sp.sqrt(m.n)),
     using=[],
+    title="The noise level λ₀",
     source="Thesis, (2.7)",
     note="The printed λ₀ is what solving the union bound for δ gives.",
 )
@@ -72,6 +75,7 @@ event_inequality = Claim(
     given=[m.noise_event],
     using=[dual_norm],
     expect="proved",
+    title="The basic inequality on the noise event",
     source="Thesis, (2.9)",
 )
 
@@ -81,6 +85,7 @@ by_truth = Step(
     prediction <= truth_bound,
     given=on_event,
     using=[event_inequality, "triangle"],
+    title="Slow rate in λ, by the true coefficients",
     source="Thesis, before Theorem 2.1.1",
 )
 truth_unit = m.sigma * rate * norm1(m.beta0)
@@ -102,6 +107,7 @@ by_error = Step(
     prediction <= error_bound,
     given=on_event,
     using=[event_inequality, "triangle"],
+    title="Slow rate in λ, by the error",
     source="Thesis, before Theorem 2.1.1",
 )
 error_unit = m.sigma * rate * norm1(error)
@@ -112,6 +118,7 @@ slow_rate_error = Claim(
     probability=1 - m.delta,
     using=[by_error, noise_event],
     expect="proved",
+    title="Slow rate, by the error of the coefficients",
     source="Thesis, Theorem 2.1.1, (2.11)",
     note="Substitution gives the printed 6.",
 )
@@ -134,6 +141,7 @@ Claim(
     using=[],
     expect="refuted",
     repair=slow_rate_truth.id,
+    title="Slow rate, read as holding for every λ ≥ 2λ₀",
     source="Thesis, Theorem 2.1.1, with the λ of its derivation",
     note="The derivation allows any λ ≥ 2λ₀, but a large λ shrinks β̂ to 0."
     " This theorem, and the later ones with λ substituted, need equality.",
@@ -146,6 +154,7 @@ Step(
     given=[tuned, m.s0 > 0],
     probability=1 - m.delta,
     using=[by_truth, noise_event],
+    title="Slow rate for a sparse truth",
     source="Thesis, (2.16)",
     note="This is (2.10), with ‖β⁰‖₁ written as s₀ times the mean non-zero size. The text has σ̂ for σ.",
 )

@@ -16,15 +16,23 @@ Step(
     "thesis.2.15",
     sp.Eq(norm1(beta), norm1(beta[S]) + norm1(beta[~S])) & sp.Eq(norm1(m.beta0), norm1(m.beta0[m.S0])),
     using=["split"],
+    title="The ℓ1 norm splits over a set",
     source="Thesis, (2.15) and the start of section 2.3.1",
 )
 cauchy_schwarz = Step(
     "thesis.2.18",
     on_support <= sp.sqrt(m.s0) * on_support_l2,
     using=[fact("norm_comparison", error, m.S0)],
+    title="Cauchy–Schwarz on the support",
     source="Thesis, (2.18)",
 )
-gram_form = Step("thesis.2.19", sp.Eq(prediction, quadratic_form), using=[], source="Thesis, (2.19)")
+gram_form = Step(
+    "thesis.2.19",
+    sp.Eq(prediction, quadratic_form),
+    using=[],
+    title="The prediction error as a quadratic form",
+    source="Thesis, (2.19)",
+)
 
 compatible_error = on_support_l2**2 <= quadratic_form / phi0**2
 Step(
@@ -32,6 +40,7 @@ Step(
     (quadratic_form > 0) | sp.Eq(norm1(error), 0),
     given=[compatible_error],
     using=["minimality", "triangle", cauchy_schwarz, gram_form, fact("cauchy_schwarz", m.eps, m.X @ error)],
+    title="The eigenvalue bound makes the form positive at the error",
     source="Thesis, (2.20)",
     note="The text calls (2.20) equivalent to (2.21). This direction needs β̂ to be a minimiser.",
 )
@@ -41,6 +50,7 @@ Claim(
     given=[compatible_error],
     using=[cauchy_schwarz, gram_form],
     expect="proved",
+    title="From an eigenvalue bound to the ℓ1 error on the support",
     source="Thesis, Lemma 2.3.1",
     note="φ₀ is any constant that meets (2.21). The middle line of the display has lost a factor (β̂ − β⁰)ᵀ.",
 )
@@ -51,6 +61,7 @@ Step(
     compatible_error,
     given=[*on_event, phi0 <= kappa],
     using=[cone, fact("restricted_eigenvalue", kappa, error)],
+    title="The restricted eigenvalue applies to the error",
     source="Thesis, (2.21)",
     note="This is a condition. It holds on the noise event for every φ₀ up to the restricted eigenvalue.",
 )
@@ -59,6 +70,7 @@ Step(
     norm2(beta[S]) ** 2 <= norm2(m.X @ beta) ** 2 / m.n * size(S) / phi0**2,
     given=[phi0**2 <= size(S) * m.least_eigenvalue()],
     using=[fact("eigenvalue", m.least_eigenvalue(), beta), fact("norm_comparison", beta, ~S)],
+    title="Compatibility from the least eigenvalue",
     source="Thesis, (2.22)",
     note="This is a condition, and full rank implies it. The minimum displayed after it lacks the factor 1/n.",
 )
@@ -70,6 +82,7 @@ Step(
     norm2((beta - m.beta0)[m.S0]) ** 2 <= norm2(m.X @ (beta - m.beta0)) ** 2 / m.n * m.s0 / printed_phi**2,
     given=[norm1(beta[~m.S0]) <= 3 * norm1((beta - m.beta0)[m.S0]), printed_phi > 0],
     using=[fact("restricted_eigenvalue", kappa, beta - m.beta0)],
+    title="Compatibility as it is printed, with the ℓ2 norm",
     source="Thesis, Definition 2.3.1, (2.24)",
     note="With both an ℓ2 norm and the factor #S, the definition admits √s₀ times the restricted eigenvalue.",
 )

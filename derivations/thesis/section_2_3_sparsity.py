@@ -25,6 +25,7 @@ cone_inequality = Claim(
     given=on_event,
     using=[event_inequality, "triangle"],
     expect="proved",
+    title="The error lies in a cone",
     source="Thesis, (2.17)",
 )
 cone = Step(
@@ -42,6 +43,7 @@ l1_error = Step(
     norm1(error) <= l1_bound,
     given=[*on_event, compatible],
     using=[cone_inequality, cone, "compatibility"],
+    title="The ℓ1 error in λ",
     source="Thesis, before Theorem 2.3.2",
 )
 l1_unit = m.sigma * rate * m.s0 / m.phi**2
@@ -64,6 +66,7 @@ prediction_error = Step(
     prediction <= prediction_bound,
     given=[*on_event, compatible],
     using=[by_error, l1_error],
+    title="The prediction error in λ",
     source="Thesis, before Theorem 2.3.2",
 )
 prediction_unit = m.sigma**2 * sp.log(2 * m.p / m.delta) * m.s0 / (m.n * m.phi**2)

@@ -33,6 +33,7 @@ noise_event = Step(
     m.noise_event,
     probability=1 - m.delta,
     using=[linear.noise_event],
+    title="The noise event is likely",
     source="Thesis, (3.3)",
     note="The same event as (2.8).",
 )
@@ -42,6 +43,7 @@ cone_inequality = Claim(
     given=on_event,
     using=[basic, "holder", "triangle"],
     expect="proved",
+    title="The cone inequality, misspecified",
     source="Thesis, (3.4)",
 )
 
@@ -65,6 +67,7 @@ small_error = Step(
     4 * prediction + 3 * m.lam * off_support <= 9 * approximation,
     given=[*on_event, first_case],
     using=[cone_inequality],
+    title="Where the approximation error dominates, off the support",
     source="Thesis, (3.5)",
 )
 first_bound = Claim(
@@ -73,6 +76,7 @@ first_bound = Claim(
     given=[*on_event, first_case],
     using=[small_error],
     expect="proved",
+    title="The case where the approximation error dominates",
     source="Thesis, (3.6)",
 )
 in_cone = Step(
@@ -80,6 +84,7 @@ in_cone = Step(
     4 * prediction + 3 * m.lam * off_support <= 9 * m.lam * on_support,
     given=[*on_event, second_case],
     using=[cone_inequality],
+    title="Where the estimation error dominates, the error lies in a cone",
     source="Thesis, (3.7)",
     note="So the error lies in the cone. The display that draws this conclusion has S for Sᶜ on its left.",
 )
@@ -88,12 +93,14 @@ whole_error = Step(
     4 * prediction + 3 * m.lam * norm1(error) <= 12 * m.lam * on_support,
     given=[*on_event, second_case],
     using=[in_cone],
+    title="Where the estimation error dominates, the whole ℓ1 error",
     source="Thesis, (3.8)",
 )
 parallelogram = Step(
     "thesis.3.9-distance",
     norm2(m.X @ error) / sp.sqrt(m.n) <= sp.sqrt(prediction) + sp.sqrt(approximation),
     using=[fact("triangle", norm2(m.X @ m.beta_hat - m.f), norm2(m.f - m.X @ m.beta))],
+    title="The triangle inequality for predictions",
     source="Thesis, before (3.9)",
 )
 second_bound = Claim(
@@ -102,6 +109,7 @@ second_bound = Claim(
     given=[*on_event, second_case, compatible],
     using=[in_cone, whole_error, parallelogram, "compatibility"],
     expect="proved",
+    title="The case where the estimation error dominates",
     source="Thesis, (3.9)",
 )
 
@@ -111,6 +119,7 @@ both_cases = Step(
     prediction <= 3 * approximation + estimation,
     given=[*on_event, compatible],
     using=[first_bound, second_bound],
+    title="The misspecified oracle inequality in λ",
     source="Thesis, before Theorem 3.2.1",
 )
 oracle_unit = m.sigma**2 * sp.log(2 * m.p / m.delta) * m.s / (m.n * m.phi**2)
@@ -134,6 +143,7 @@ sharp_inequality = Step(
     <= approximation + m.lam * (5 * on_support - 3 * off_support) / 4,
     given=on_event,
     using=[fact("first_order", m.beta_hat, m.beta), "holder", "triangle"],
+    title="The first-order condition on the noise event",
     note="The first-order condition keeps a term that minimality alone loses.",
 )
 l1_bound = norm1(error) <= 2 * approximation / m.lam + 8 * m.lam * m.s / m.phi**2
@@ -142,12 +152,14 @@ outside_cone = Step(
     norm1(error) <= 2 * approximation / m.lam,
     given=[*on_event, off_support >= 3 * on_support],
     using=[sharp_inequality, fact("triangle", norm2(m.X @ m.beta_hat - m.f), norm2(-(m.X @ error)))],
+    title="The ℓ1 error outside the cone",
 )
 inside_cone = Step(
     "thesis.thm-3.2.1-inside",
     l1_bound,
     given=[*on_event, compatible, off_support <= 3 * on_support],
     using=[sharp_inequality, "compatibility"],
+    title="The ℓ1 error inside the cone",
 )
 l1_oracle = Claim(
     "thesis.thm-3.2.1-l1",

@@ -23,6 +23,7 @@ own_bound = Step(
         "holder",
         "triangle",
     ],
+    title="The ℓ1 distance to the oracle",
     note="The argument of thesis.thm-3.2.1-l1, at β = β∗.",
 )
 Claim(

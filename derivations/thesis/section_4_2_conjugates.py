@@ -27,6 +27,7 @@ once = Step(
     "thesis.conjugate-once",
     sp.Eq(quadratic.conjugate(v), conjugate),
     using=[fact("supremum", quadratic.conjugate(v), best_u)],
+    title="The conjugate of a parabola",
     source="Thesis, section 4.2",
     note=f"No u gives more, and u = {best_u} attains it.",
 )

@@ -90,16 +90,16 @@ def _entry(row: Row) -> Iterator[str]:
     yield escaped(row["note"])
 
 
-def _matrix(rows: list[list[str]]) -> str:
-    return f"[{'; '.join(map(', '.join, rows))}]"
+def _nested(data: Any) -> str:
+    if isinstance(data, list) and data and all(isinstance(row, list) for row in data):
+        return f"[{'; '.join(', '.join(map(_nested, row)) for row in data)}]"
+    return f"({', '.join(map(_nested, data))})" if isinstance(data, list) else str(data)
 
 
 def _erratum(row: Row, by_id: Mapping[str, Row]) -> Iterator[str]:
     found = row["counterexample"]
-    instance = ", ".join(
-        f"{name} = {shown if isinstance(shown, str) else _matrix(shown)}"
-        for name, shown in found.get("shown", [])
-    )
+    shown = found.get("shown", found["values"].items())  # earlier results have only the values
+    instance = ", ".join(f"{name} = {_nested(data)}" for name, data in shown)
     is_short = 0 < len(instance) <= LONGEST_INSTANCE
     line = f"- Counterexample: {escaped(instance) if is_short else 'see `l1proofs show`'}."
     if found["left"]:

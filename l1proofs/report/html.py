@@ -120,7 +120,7 @@ def results_as_html(
 def _group(result: Result) -> str:
     """What a result is counted and filtered as. An uncertified verdict never counts as that verdict."""
     if reading.is_twin(result.id, result.label):
-        return "twins"
+        return "deliberate"
     return "uncertified" if reading.is_uncertified(result) else result.verdict
 
 
@@ -128,10 +128,10 @@ def _groups(rows: Sequence[Result], everything: Sequence[Result]) -> list[tuple[
     counts = Counter(map(_group, rows))
     meaning = reading.VERDICT_MEANINGS | {
         "uncertified": reading.UNCERTIFIED_MEANING,
-        "twins": reading.TWIN_MEANING,
+        "deliberate": reading.TWIN_MEANING,
     }
     present = set(map(_group, everything))
-    order = dict.fromkeys(["proved", "uncertified", "tested", "cited", *VERDICTS, "twins"])
+    order = dict.fromkeys(["proved", "uncertified", "tested", "cited", *VERDICTS, "deliberate"])
     return [(group, counts[group], meaning[group]) for group in order if group in present]
 
 

@@ -16,7 +16,7 @@ VERDICT_MEANINGS = {
 ON_TRUST = "Not certified: it rests on z3's answer or on a statement that was taken on trust."
 FOLDED = "Not certified: as the claim was typed, sympy folded {}, and nothing has checked that."
 UNCERTIFIED_MEANING = "Not certified: it rests on z3, on a statement taken on trust, or on what sympy folded."
-TWIN_MEANING = "Deliberately wrong versions of true claims, refuted to show that the search works. No errata."
+TWIN_MEANING = "Wrong twins of true claims, refuted to show that the search works. They are no errata."
 TIGHTNESS = (
     "Tightness is the largest ratio of a bounded side to its bound in the trials: at 1 the bound was attained,"
     " and above 1 it failed."

@@ -26,8 +26,8 @@ SOURCES = (
 )
 ABOUT_SOURCES = (
     "Our copies are machine-read, so compare an erratum with the original before you quote it. A plain id takes"
-    " the fairest reading of its source, and a suffix marks another reading or a repair. An id that ends in"
-    " “-twin” is a deliberate mistake of ours, and no erratum."
+    " the fairest reading of its source, and a suffix marks another reading or a repair. An id whose last"
+    " word is “twin” is a deliberate mistake of ours, and no erratum."
 )
 
 

@@ -78,8 +78,8 @@ def test_prove_marks_a_fold_too():
 
 
 def test_a_construct_outside_the_language_is_unknown():
-    result = check(sp.floor(x) <= x)
-    assert result.verdict == "unknown" and "floor" in result.reason
+    result = check(sp.erf(x) <= 1)
+    assert result.verdict == "unknown" and "erf" in result.reason
 
 
 def verified_alone(certificate, tmp_path):

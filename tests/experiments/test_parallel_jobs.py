@@ -71,8 +71,10 @@ def test_bad_jobs(jobs):
 
 
 SLEEPERS = """
-import os, sys, time
+import os, signal, sys, time
 from l1proofs.audit.parallel import run_jobs
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
 
 def sleep(item):
     open(str(os.getpid()), "w").close()

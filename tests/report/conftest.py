@@ -67,3 +67,24 @@ def browser():
     playwright = pytest.importorskip("playwright.sync_api")
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Opens a report. Fails the test if the page logs an error or asks for anything but itself."""
+    file, events = tmp_path / "report.html", []
+    context = browser.new_context(offline=True)
+
+    def open_report(report, width=1200):
+        file.write_text(report, "utf-8")
+        page = context.new_page()
+        for name in ("pageerror", "console", "request"):
+            page.on(name, lambda event: events.append(getattr(event, "url", str(event))))
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto(file.as_uri())
+        page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
+        return page
+
+    yield open_report
+    context.close()
+    assert {event for event in events if not event.startswith("data:")} == {file.as_uri()}

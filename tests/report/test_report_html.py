@@ -1,25 +1,14 @@
 import re
 from html.parser import HTMLParser
-from types import SimpleNamespace
 
 import pytest
-import sympy as sp
 
 from l1proofs.report.html import results_as_html
-
-CONSTANT = SimpleNamespace(
-    id="mean",
-    unit=sp.Symbol("lambda") ** 2,
-    printed=sp.S(3),
-    basic=sp.S(9) / 4,
-    best=sp.S(9) / 16,
-    attained=0.5625,
-)
 
 
 @pytest.fixture(scope="module")
 def report(run):
-    return results_as_html(*run, trials=30, seed=0, constants=[CONSTANT])
+    return results_as_html(*run, trials=30, seed=0)
 
 
 @pytest.fixture(scope="module")
@@ -31,23 +20,9 @@ def tags(report):
     return found
 
 
-@pytest.fixture(scope="module")
-def shared_page(browser):
-    return browser.new_context(offline=True).new_page()
-
-
 @pytest.fixture
-def page(shared_page, report, tmp_path):
-    """Fails the test if the page logs an error or asks for anything but itself."""
-    file = tmp_path / "report.html"
-    file.write_text(report, "utf-8")
-    events = []
-    for name in ("pageerror", "console", "request"):
-        shared_page.on(name, lambda event: events.append(getattr(event, "url", str(event))))
-    shared_page.set_viewport_size({"width": 1200, "height": 800})
-    shared_page.goto(file.as_uri())
-    yield shared_page
-    assert [event for event in events if not event.startswith("data:")] == [file.as_uri()]
+def page(opened, report):
+    return opened(report)
 
 
 def visible(page):
@@ -86,10 +61,9 @@ def test_sections_with_nothing_to_say_are_left_out(results):
     assert re.findall('<section id="(.*?)"', report) == ["summary", "claims"]
 
 
-def test_the_page_shows_errata_constants_and_evidence(page, results, awkward):
+def test_the_page_shows_errata_and_evidence(page, results, awkward):
     erratum = page.locator(".erratum", has_text="3 is too large")
     assert "mean" in erratum.locator(".repair").inner_text()
-    assert page.locator("#constants td").all_text_contents() == ["mean", "λ2", "3", "94", "916", "0.5625"]
     page.click("#expand")
     assert "does not follow" in page.inner_text("#claim-hasty")
     assert results["wrong"].counterexample.lines()[0] in page.inner_text("#claim-wrong")
