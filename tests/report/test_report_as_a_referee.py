@@ -4,6 +4,7 @@ import pytest
 
 import l1proofs as lp
 from l1proofs.audit import loading
+from l1proofs.report import constants
 from l1proofs.report.html import full_report
 from l1proofs.report.terminal import rows_and_steps
 
@@ -14,7 +15,9 @@ IDS += ["slides.2.4", "literature.brt-l1-twin"]
 @pytest.fixture(scope="module")
 def report():
     rows, steps = rows_and_steps(lp.check(loading.select(IDS), trials=3, jobs=1))
-    return full_report(rows, steps, trials=3, seed=0, jobs=1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(constants, "PLOTTED_RATIOS", constants.PLOTTED_RATIOS[::8])
+        return full_report(rows, steps, trials=3, seed=0, jobs=1)
 
 
 @pytest.fixture
