@@ -77,6 +77,7 @@ one_sided = Step(
         fact("exp_tangent", slope * t / 2, m.sigma**2 * norm2(slope * v) ** 2 / 2),
         fact("exp_sum", -slope * t / 2, slope * t),
     ],
+    title="The Gaussian tail of a short vector",
     note="Chernoff's bound in a direction of length at most 1/√n.",
 )
 explained = m.gram_solve(gram(e[~S]), S)
@@ -86,6 +87,7 @@ as_one_sum = Step(
     sp.Eq(inner(e, unexplained), inner(weights, m.eps)),
     given=[invertible],
     using=["gram_equations", "holder"],
+    title="The projected noise as an inner product",
     note="The projection is symmetric.",
 )
 short = Step(
@@ -98,6 +100,7 @@ short = Step(
         fact("cauchy_schwarz", m.X @ explained, m.X @ explained),
         fact("split", e, S),
     ],
+    title="The projected columns are short",
     note="A projected column is no longer than the column.",
 )
 one_entry = Step(
@@ -106,6 +109,7 @@ one_entry = Step(
     given=[invertible, norm1(e) <= 1],
     probability=1 - 2 * tail,
     using=[as_one_sum, short, one_sided.at({v: weights}), one_sided.at({v: -weights})],
+    title="The tail of one entry",
 )
 worst = m.likeliest(unexplained, ~S, t)
 all_entries = Step(
@@ -113,6 +117,7 @@ all_entries = Step(
     Probability(norm_inf(unexplained) > t) <= 2 * (m.p - m.s0) * tail,
     given=[invertible],
     using=[fact("union_of_entries", worst), one_entry.at({e: worst})],
+    title="The union bound off the support",
     note="The union bound over the p − s₀ other columns.",
 )
 

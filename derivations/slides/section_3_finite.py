@@ -72,6 +72,7 @@ start_is_close = Step(
         fact("holder", scores, start - m.beta0),
         fact("full_norm_comparison", start - m.beta0),
     ],
+    title="The error of least squares",
     note="Least squares is close to β⁰.",
 )
 basic = Step(
@@ -84,6 +85,7 @@ basic = Step(
         light.at(here),
         fact("holder", scores, error),
     ],
+    title="The basic inequality of the adaptive lasso",
     note="The basic inequality.",
 )
 errors = Step(
@@ -92,6 +94,7 @@ errors = Step(
     & (eigenvalue * prediction <= m.p * pull(nu) ** 2),
     given=near,
     using=[basic, fact("eigenvalue", eigenvalue, error), fact("full_norm_comparison", error)],
+    title="The errors of the adaptive lasso",
     note="The errors of estimation and prediction.",
 )
 dropping = Step(
@@ -105,6 +108,7 @@ dropping = Step(
         heavy.at(here),
         fact("full_norm_comparison", forbidden(fit, start)),
     ],
+    title="Dropping the coefficients off the support",
     note="The fit is no worse than itself without its false positives.",
 )
 leak = Step(
@@ -113,6 +117,7 @@ leak = Step(
     <= pull(nu) * sp.sqrt(m.p) / sp.sqrt(eigenvalue) * norm1(outside),
     given=near,
     using=[errors, fact("cauchy_schwarz", m.X @ error, m.X @ outside), fact("column_mixture", m.X @ outside)],
+    title="The correlation of the error with those coefficients",
     note="The error's correlation with the false positives.",
 )
 
@@ -122,6 +127,7 @@ same_signs = Step(
     abs((signs(b) - signs(m.beta0))[j]) <= 0,
     [norm_inf(b - m.beta0) < least, norm_inf(b[~S]) <= 0],
     ["entry", "entry_range", "entry_of_support"],
+    title="A small error gives the true signs",
     note="A vector that is close to β⁰, and zero off its support, has its signs.",
 )
 

@@ -80,6 +80,7 @@ signed = Step(
     "thesis.2.13.integrable",
     norm_inf(summands.T @ r) <= largest_entry * (norm2(m.eps) ** 2 + norm2(r) ** 2) / 2,
     using=[fact("column_bounds", summands.T @ r), short_columns],
+    title="A bound that makes the maximum integrable",
     note="So the symmetrised sum has a mean.",
 )
 Claim(
@@ -107,12 +108,14 @@ squares = Step(
     m.largest_column_norm(summands) ** 2 <= norm2(m.eps) ** 2,
     given=bounded[1:],
     using=[short_columns],
+    title="The columns of the scaled design",
     note="The right side of Nemirovski's inequality, at each outcome.",
 )
 sums = Step(
     "thesis.2.14.sums",
     sp.Eq(norm_inf(summands.sums()) ** 2, largest**2),
     using=[fact("scaled_rows", summands.sums())],
+    title="The column sums of the scaled design",
     note="Its left side.",
 )
 many = Step(
@@ -127,10 +130,17 @@ many = Step(
         "mean_monotone",
     ],
     effort=0.05,
+    title="The second moment, for many columns",
     note="Nemirovski's inequality with m = 2, which needs p ≥ 3.",
 )
 x = sp.Symbol("x", positive=True)
-logarithm = Step("thesis.2.14.logarithm", x <= 8 * sp.log(2 * x), [x >= 1, x <= sp.E], note="For p ≤ 2.")
+logarithm = Step(
+    "thesis.2.14.logarithm",
+    x <= 8 * sp.log(2 * x),
+    [x >= 1, x <= sp.E],
+    title="A bound by the logarithm",
+    note="For p ≤ 2.",
+)
 few = Step(
     "thesis.2.14.few-columns",
     has_small_variance,
@@ -141,6 +151,7 @@ few = Step(
         fact("full_norm_comparison", m.column_norms()),
         "mean_monotone",
     ],
+    title="The second moment, for few columns",
     note="For fewer columns, the sum of their variances will do.",
 )
 second_moment = Step(
@@ -149,6 +160,7 @@ second_moment = Step(
     bounded,
     [many, few, "mean_monotone"],
     effort=0.05,
+    title="The second moment of the largest correlation",
     note="Both cases.",
 )
 Claim(

@@ -49,7 +49,12 @@ one_side = by_slope(
     lambda point: [fact("exp_sum", point, -point), fact("exp_tangent", point, 0)],
     "The curvature falls at most exponentially.",
 )
-pade = Step("thesis.logistic-margin.slope", 2 - d <= (2 + d) * exp(-d), note="The sign of the next slope.")
+pade = Step(
+    "thesis.logistic-margin.slope",
+    2 - d <= (2 + d) * exp(-d),
+    title="The sign of a slope",
+    note="The sign of the next slope.",
+)
 flattens = by_slope(
     "flattens",
     bend(mu) / mu**2,
@@ -71,6 +76,7 @@ mirror = Step(
         fact("exp_sum", x, log(q + (1 - q) * exp(-x))),
         *same_exponentials(x + log(q + (1 - q) * exp(-x)), log(1 - q + q * exp(x))),
     ],
+    title="The excess loss under a change of sign",
     note="Swapping the labels mirrors the risk.",
 )
 balanced = [t <= q, t <= 1 - q]
@@ -79,6 +85,7 @@ right = Step(
     constant * d**2 <= gain(q, d),
     given=[*balanced, d <= mu],
     using=[one_side.at({x: d}), flattens, fact("exp_tangent", -mu, 0)],
+    title="A quadratic bound on one side",
     note="The margin to the right of the log-odds.",
 )
 both_sides = Step(
@@ -93,6 +100,7 @@ both_sides = Step(
         fact("exp_log", 1 - q + q * exp(x)),
         *same_exponentials(log(1 - q + q * exp(x)), 0),
     ],
+    title="A quadratic bound on both sides",
     note="The margin on either side.",
 )
 
@@ -107,6 +115,7 @@ excess = Step(
         fact("exp_sum", rise, log(1 + exp(a))),
         *same_exponentials(rise + log(1 + exp(a)), log(1 + exp(z))),
     ],
+    title="The excess loss in closed form",
     note="A row's excess risk depends only on the distance from the log-odds.",
 )
 best = log(q / (1 - q))
@@ -115,6 +124,7 @@ around_the_best = Step(
     constant * (z - a) ** 2 <= risk(q, z) - risk(q, a),
     given=[*balanced, Eq(a, best), abs(z - a) <= mu],
     using=[excess, fact("exp_log", q / (1 - q)), fact("exp_tangent", a, best), both_sides.at({x: z - a})],
+    title="The margin for one probability",
     note="The margin around the log-odds.",
 )
 only_the_best = Step(
@@ -122,6 +132,7 @@ only_the_best = Step(
     risk(q, z) > risk(q, best),
     given=[*balanced, abs(z - best) > 0],
     using=[around_the_best.at({a: best, mu: abs(z - best)}), fact("exp_tangent", -abs(z - best), 0)],
+    title="The log-odds is the only minimiser",
     note="Only the log-odds have the least risk.",
 )
 
@@ -140,6 +151,7 @@ bayes = Step(
         fact("unit_norm", m.unit(i)),
         fact("congruence", log(1 + exp(at_odds[i])), at_odds[i], log(odds)),
     ],
+    title="The Bayes rule is the log-odds",
     note="The Bayes rule minimises each row's risk, so it is the log-odds.",
 )
 row_excess = (m.row_risks(m.f) - m.row_risks(m.f0))[i]
@@ -153,6 +165,7 @@ any_row = Step(
         *(fact("logistic_risk", m.row_risks(f)[i]) for f in (m.f, m.f0)),
         fact("entry_range", error[i]),
     ],
+    title="The margin in each row",
     note="The margin of one row of the model.",
 )
 each_row = Step(
@@ -160,6 +173,7 @@ each_row = Step(
     m.L * constant * m.w[i] * entrywise(error, error)[i] <= m.w[i] * row_excess,
     given=logistic,
     using=[any_row, fact("row_model", m.unit(i), m.f0, m.f), fact("entry", entrywise(error, error)[i])],
+    title="The margin in each row, with its count",
     note="The same, as often as the row is observed.",
 )
 quadratic_margin = Step(
@@ -167,6 +181,7 @@ quadratic_margin = Step(
     m.excess(m.f) >= m.L * constant * m.norm(error) ** 2,
     given=logistic,
     using=[each_row, fact("row_means", m.n, m.f0, m.f)],
+    title="The margin of the mean loss",
     note="The mean over the observations.",
 )
 margin = m.power_margin(constant, 2)
@@ -181,6 +196,7 @@ margin_holds = Step(
         fact("reach", m.reach(m.M), breach),
         fact("exp_tangent", -mu, 0),
     ],
+    title="The margin on an ℓ1 ball",
     note="So the margin condition holds on a ball whose predictions stay within μ of f⁰.",
 )
 

@@ -16,7 +16,7 @@ from l1proofs.trusted.errors import Inadmissible, Undefined
 from l1proofs.trusted.exact.numbers import rational_ends
 from l1proofs.trusted.terms.symbols import length_symbol, symbol
 from l1proofs.trusted.terms.term import sqrt
-from l1proofs.trusted.theories import design, lasso, matrices, sparsity, vectors
+from l1proofs.trusted.theories import design, lasso, matrices, selections, sparsity, vectors
 
 n, p, lam = length_symbol("n"), length_symbol("p"), symbol("lambda", "positive")
 X, S, j = matrices.Design("X", n, p, "free"), vectors.SetSymbol("S", p), vectors.Coordinate("j", p)
@@ -27,6 +27,8 @@ OF_RESPONSE = [
     *(op(u) for op in (*vectors.NORMS, sparsity.NonZeroCount, sparsity.Signs, sparsity.SmallestEntry)),
     *(sparsity.Support("T", y), ~sparsity.Support("T", y), vectors.Size(sparsity.Support("T", y))),
     *(design.GramSolution(X, S, u), lasso.Ridge("ridge", X, y, lam), fit),
+    *(op(S, sparsity.Support("T", u)) for op in selections.COMBINED),
+    *(selections.Above(u, Fraction(5, 2)), selections.ShortestFit(X, S, y)),
 ]
 OF_DESIGN = [
     *(vectors.UnitVector(j), matrices.ColumnNorms(X), matrices.RowMaxima(X), sparsity.SmallestEntry(0 * v)),

@@ -37,7 +37,7 @@ def link_to_a_step(page):
     page.check("#filters [value=proved]")
     page.fill("#search", "2.26 prediction")
     card(page, "thesis.2.26").locator("> details > summary").click()
-    link = card(page, "thesis.2.26").locator('a[href="#claim-thesis.2.7"]').first
+    link = card(page, "thesis.2.26").locator('a[href="#claim-thesis.2.17"]').first
     link.scroll_into_view_if_needed()
     return link
 
@@ -46,13 +46,13 @@ def test_back_returns_to_the_place_the_focus_the_search_and_the_filters(page):
     link = link_to_a_step(page)
     before = where(page)
     link.click()
-    assert card(page, "thesis.2.7").locator(".model").is_visible() and where(page) != before
+    assert card(page, "thesis.2.17").locator(".model").is_visible() and where(page) != before
     page.go_back()
     page.evaluate("new Promise(requestAnimationFrame)")
     assert where(page) == before and link.evaluate("link => link === document.activeElement")
-    assert card(page, "thesis.2.7").is_hidden()
+    assert card(page, "thesis.2.17").is_hidden()
     page.go_forward()
-    assert card(page, "thesis.2.7").locator(".model").is_visible()
+    assert card(page, "thesis.2.17").locator(".model").is_visible()
 
 
 def test_a_link_opened_in_another_tab_leaves_this_one_alone(page):
@@ -61,7 +61,7 @@ def test_a_link_opened_in_another_tab_leaves_this_one_alone(page):
     with page.context.expect_page() as other:
         link.click(modifiers=["ControlOrMeta"])
     assert where(page) == before and "#" not in page.url
-    card(other.value, "thesis.2.7").locator(".model").wait_for()
+    card(other.value, "thesis.2.17").locator(".model").wait_for()
 
 
 @pytest.mark.parametrize("width", [360, 390])

@@ -228,7 +228,7 @@ def test_lines_and_data():
     assert found.lines()[0].endswith("≈ 2.44949")
     assert found.lines()[1:] == [
         "p = 3",
-        "S = (1, 2)",
+        "S = {2, 3}",
         "so c ≈ 4.44949",
         "the left side is 4.44949 and the right side is 1",
     ]
