@@ -32,7 +32,7 @@ from l1proofs.trusted.theories.entries import sum_over
 from l1proofs.trusted.theories.margins import MarginSymbol
 from l1proofs.trusted.theories.matrices import STRICTEST_FIRST, Design, columns_of
 from l1proofs.trusted.theories.norms import AnyNorm, is_definite
-from l1proofs.trusted.theories.random_matrices import Centred, may_stand_for
+from l1proofs.trusted.theories.random_matrices import Centred, RandomMatrix, may_stand_for
 from l1proofs.trusted.theories.vectors import Coordinate, SetSymbol, VectorSymbol
 
 
@@ -114,13 +114,13 @@ def specialised(statement: Term, replacements: Mapping[Term, Term]) -> Term:
     for symbol, term in replacements.items():
         if may_stand_for(term, symbol, [statement, *(t for s, t in replacements.items() if s is not symbol)]):
             centred[Centred(symbol)] = term
-            continue
-        premises.append(_admissible(symbol, term))
+        else:
+            premises.append(_admissible(symbol, term))
         if symbol in embedded:
             raise StatementError(
                 "{} is part of the definition of another term, so it cannot be replaced", symbol
             )
-        if averaged:
+        if averaged and symbol.op is not RandomMatrix:
             require_fixed("a term that is put into a statement about chances", term)
         for limit in find((Limit, Converges), *averaged):
             if symbol in walk(limit) and limit.index in walk(term):

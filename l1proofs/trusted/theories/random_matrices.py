@@ -9,10 +9,11 @@ from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.terms.axioms import Axiom, Form
 from l1proofs.trusted.terms.term import SOURCE, Eq, Operator, Term
 from l1proofs.trusted.terms.traversal import walk
-from l1proofs.trusted.theories.chance import Noise
+from l1proofs.trusted.theories.chance import Noise, Statistic
 from l1proofs.trusted.theories.matrices import ColumnNorms, RowMaxima
+from l1proofs.trusted.theories.scalars import Named
 from l1proofs.trusted.theories.variables import X, f, g, n
-from l1proofs.trusted.theories.vectors import Entrywise, Norm2, NormInf, Ones
+from l1proofs.trusted.theories.vectors import Entrywise, NamedVector, Norm2, NormInf, Ones
 
 ROWS = {
     "independent": "finitely many outcomes, whose rows are independent",
@@ -168,14 +169,21 @@ ScaledRows = Operator(
 )
 
 
+def _is_chosen(term: Term) -> bool:
+    """Whether it may follow any noise, as a statistic may, or the choice among a problem's solutions."""
+    is_named = term.name is not None and term.op not in (Named, NamedVector)
+    return term.op is Statistic or (is_named and term.is_random and term.op.chance != SOURCE)
+
+
 def may_stand_for(term: Term, Z: Term, others: list[Term]) -> bool:
     """Whether a term is a centred matrix of those that Z ranges over, and independent of some other terms.
 
-    Those may not speak of Z's law, as its envelope does.
+    Those may not speak of Z's law, as its envelope does, nor be free to follow the noise.
     """
     if not (Z.op is RandomMatrix and Z.weights.rows.value == "any-law" and term.op is ScaledRows):
         return False
-    is_apart = all(part is Z or (part is not term.f and Z.weights not in part.args) for part in walk(*others))
+    parts = [part for part in walk(*others) if part is not Z]
+    is_apart = not any(part is term.f or Z.weights in part.args or _is_chosen(part) for part in parts)
     return is_apart and term.shape == Z.shape and term.f.op is Noise and not term.X.is_random
 
 
