@@ -136,6 +136,7 @@ RULES: dict[str, Callable[..., Any]] = {
     "norm2": lambda v: power(sum(power(x, 2) for x in v), Fraction(1, 2)),
     "norm_inf": lambda v: _extreme(max, map(abs, v)),
     "norm0": lambda v: sum(sign(x) != 0 for x in v),
+    "least": lambda v: _extreme(min, v),
     "inner": _dot,
     "size": sum,
     "mask": lambda v, S: list(map(operator.mul, v, S)),
@@ -150,6 +151,12 @@ def value(term: Tree, point: Point) -> Any:
         return term.args[0]
     if term.op == "leaf":
         return point[term.args[0]]
+    if term.op == "variable":
+        return point["b"]
+    if term.op == "minimiser":
+        if point["fit"] is None:
+            raise Undefined
+        return point["fit"]
     if term.op == "tail":  # an event that is undefined has no chance
         try:
             return _normal_tail(value(term.args[0], point))

@@ -218,6 +218,36 @@ class Generator:
             (e * lam * norm1(beta0), fit, [lam >= noise * (e - 1)], ("minimality", "holder", "triangle")),
         )
 
+    def estimators(self) -> tuple:
+        """Many have several minimisers, some have no feasible vector, and some a coefficient of any sign."""
+        b, x = node("variable"), self.symbols[0]
+        residual = image(beta0 - b) + eps
+
+        def affine() -> Tree:
+            return self.pick(b, b, b - u, b[S], residual, correlations(residual))
+
+        def summand() -> Tree:
+            return self.pick(norm1(affine()), norm_inf(affine()), norm2(self.pick(residual, affine())) ** 2)
+
+        parts = [(summand(), tree(self.pick(1, HALF, lam, lam, 1 - x))) for _ in range(self.pick(1, 2, 2))]
+        limits = [self.pick(lam, x, x, 0, 1) for _ in range(self.pick(0, 1, 1, 2))]
+        bounds = [tree(limit) >= self.pick(norm1, norm_inf)(affine()) for limit in limits]
+        bounds += [node("least", self.pick(b, b - u)) >= 0] * self.pick(0, 0, 1)
+        objective = reduce(operator.add, (part * coefficient for part, coefficient in parts))
+        fit, z = node("minimiser", objective, *bounds), self.pick(beta0, u, v * self.number())
+        given = [bound.at({b: z}) for bound in bounds] + [tree(1) >= x] * (1 - x in objective.walk())
+        self.rng.shuffle(given)
+        cost, rival, using = objective.at({b: fit}), objective.at({b: z}), (("growth", fit, z),)
+        steps = [(part.at({b: fit}), part.at({b: z}), c) for part, c in parts if part.op == "**"]
+        gains = [norm2(own.args[0].args[0] - other.args[0].args[0]) ** 2 * c for own, other, c in steps]
+        return self.pick(
+            (rival, cost, given, (("minimality", fit, z),)),
+            (rival, reduce(operator.add, gains, cost), given, using),
+            (rival, reduce(operator.add, gains * 2, cost), given, using),
+            (0, norm1(fit - z), [cost >= rival, *given], (*using, "full_norm_comparison")),
+            *((*bound.at({b: fit}).args, self.pick(given, []), using) for bound in bounds),
+        )
+
     def _cite(self, lemma: Lemma, replacements: dict[Tree, Tree]) -> tuple:
         """What the lemma says there. If that lacks a sign or a hypothesis, it must not be proved."""
         given = [hypothesis.at(replacements) for hypothesis in lemma.given]
@@ -271,7 +301,7 @@ class Generator:
 
 FAMILIES = dict.fromkeys(("arbitrary", "squares", "products", "quotients", "roots", "piecewise"), 8.0)
 FAMILIES |= {"lengths": 8, "integers": 6, "vectors": 8, "facts": 12, "citations": 10, "substitutions": 6}
-FAMILIES |= {"lasso": 2, "chances": 0.2}
+FAMILIES |= {"lasso": 2, "estimators": 1, "chances": 0.2}
 """How often each is drawn."""
 
 

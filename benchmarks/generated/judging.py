@@ -13,6 +13,7 @@ import sympy as sp
 
 import l1proofs as lp
 from generated.evaluation import WORDS, Point, Unsettled, lasso_solutions, model_point, numbers_of, standing
+from generated.minimisers import MAX_COLUMNS, minimisers
 from generated.second_opinion import disagrees
 from generated.spelling import Speller
 from generated.trees import Case
@@ -25,6 +26,7 @@ TRIALS, EFFORT = 4, 0.002
 AGREES, WRONG, FAILED = "agrees", "wrong", "an internal error"
 UNMET = "proved, but no point met the hypotheses"
 CLOSE = "refuted at an irrational tie, which 40 digits cannot settle"
+LARGE = "refuted where the estimator has too many faces to try, or irrational data"
 CANCELLED = "sympy cancelled an undefined term as it was typed"
 MISJUDGED = "sympy changed a statement in the user's own integers as it was typed"
 
@@ -49,7 +51,11 @@ _numbers_of = cache(numbers_of)
 def points(case: Case) -> Iterator[Point]:
     rng, own = random.Random(str(case.goal)), [x.args for x in case.leaves if x.args[1] != "model"]
     while True:
-        yield rng.choice(_model_points()) | {name: rng.choice(_numbers_of(kind)) for name, kind in own}
+        point = rng.choice(_model_points()) | {name: rng.choice(_numbers_of(kind)) for name, kind in own}
+        if case.estimator is None:
+            yield point
+        elif point["p"] <= MAX_COLUMNS and point["n"] <= 3:
+            yield point | {"fit": rng.choice(minimisers(case.estimator, point))}
 
 
 class Judge:
@@ -144,6 +150,14 @@ class Judge:
             return CLOSE, ""
         has_fit = any(x.args[0] == "beta_hat" for x in case.leaves)
         fits = [point | {"beta_hat": fit} for fit in lasso_solutions(point)] if has_fit else [point]
+        if case.estimator is not None:
+            if p > MAX_COLUMNS or n > 8:
+                return LARGE, ""
+            try:
+                reported = [given["fit"]] if "fit" in given else []
+                fits = [point | {"fit": fit} for fit in minimisers(case.estimator, point, reported)]
+            except TypeError:  # it has no order for enclosures
+                return LARGE, ""
         found = [standing(case, each) for each in fits]
         if "false" in found or "unsettled" in found:
             return AGREES if "false" in found else CLOSE, ""

@@ -35,6 +35,7 @@ RULES: dict[str, Callable[..., Any]] = SCALAR | {
     "complement": operator.invert,
     "image": operator.matmul,
     "correlations": lambda X, v: X.T @ v,
+    "least": lambda v: lp.nonnegative(v).lhs,
     "tail": lambda x: lp.Probability(MODEL["Z"] > x),
 }
 RULES |= {name: getattr(lp, name) for name in ("norm0", "norm1", "norm2", "norm_inf", "inner", "size")}
@@ -52,6 +53,8 @@ class Speller:
             return term
         if term.op in RELATIONS:
             return RELATIONS[term.op](*map(self, term.args), evaluate=folds)
+        if term.op == "minimiser" and term not in self.spelt:
+            self.spelt[term] = _declared(*term.args)
         if term not in self.spelt:
             self.spelt[term] = RULES[term.op](*map(self, term.args))
         return self.spelt[term]
@@ -107,7 +110,17 @@ class Speller:
     def point(self, case: Case, values: dict[Any, Any]) -> Point:
         """A counterexample's values, by the names of the trees' leaves."""
         named = MODEL | {each.args[0]: self(each) for each in case.leaves}
+        named |= {"fit": self(case.estimator)} if case.estimator else {}
         return {name: _plain(values[term]) for name, term in named.items() if term in values}
+
+
+def _declared(objective: Tree, *constraints: Tree) -> Any:
+    def at(b: Any) -> Speller:
+        spell = Speller()
+        spell.spelt[node("variable")] = b
+        return spell
+
+    return m.minimiser("fit", lambda b: at(b)(objective), lambda b: list(map(at(b), constraints)))
 
 
 def _plain(data: Any) -> Any:

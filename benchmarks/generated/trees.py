@@ -104,6 +104,12 @@ class Case:
         parts = (part for statement in (self.goal, *self.given) for part in statement.walk())
         return list(dict.fromkeys(part for part in parts if part.op == "leaf"))
 
+    @property
+    def estimator(self) -> Tree | None:
+        """A claim declares at most one."""
+        parts = (part for statement in (self.goal, *self.given) for part in statement.walk())
+        return next((part for part in parts if part.op == "minimiser"), None)
+
     def __str__(self) -> str:
         kinds = dict(each.args for each in self.leaves if each.args[1] != "model")
         return f"{self.goal} given {list(self.given)} for {kinds} using {self.using}"

@@ -17,7 +17,7 @@ from pathlib import Path
 from l1proofs.audit.declarations import CONSTRUCTED, Declaration
 
 CATALOGUE = "l1proofs.derivations"
-SECTIONS = ("thesis", "slides", "sharp", "literature")
+SECTIONS = ("thesis", "slides", "sharp", "literature", "estimators")
 """Each begins the name of its folder or script, and the ids of their claims."""
 
 

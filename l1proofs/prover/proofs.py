@@ -304,7 +304,7 @@ class _SteeredSearch(_ProofSearch):
             return solution
         own = Obligation(obligation.judgement, obligation.names, obligation.cited, obligation.budget)
         if len(list(conjuncts(own.judgement.goal))) > 1:
-            parts = parts_in_turn(own.judgement, own.cited, self._step)
+            parts = parts_in_turn(own.judgement, own.cited, self._part)
             own = Obligation(own.judgement, [], parts or [], own.budget)
             solution = own.solve(self.refuter) if parts else None
         else:
@@ -313,6 +313,16 @@ class _SteeredSearch(_ProofSearch):
         for source in own.tried if solution is None else solution.sources:
             obligation.formulas_of(source)
         return solution
+
+    def _part(self, judgement: Judgement, cited: Sequence[Source]) -> Theorem | None:
+        """The rules' instances often settle one part of a conjunction at once, where the whole was too much."""
+        brief = Refuter(Budget(min(RULES_SECONDS, self.refuter.budget.remaining())))
+        with suppress(OutOfTime):
+            attempt = _ProofSearch(judgement, self.names, self.cited, brief, False).run(is_outermost=False)
+            if attempt.theorem is not None:
+                self.used |= dict.fromkeys(attempt.used)
+                return attempt.theorem
+        return self._step(judgement, cited)
 
     def _step(self, judgement: Judgement, cited: Sequence[Source]) -> Theorem | None:
         search = _SteeredSearch(judgement, self.names, list(cited), self.refuter, use_z3=False)

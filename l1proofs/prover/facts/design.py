@@ -141,6 +141,7 @@ def at_stated_signs(scope: Scope) -> Arguments:
 def _optimal_supports(scope: Scope) -> Iterator[Term]:
     """The support of each solution whose entries or residual correlations the statement looks at."""
     looked_at = scope.stated(NonZeroCount, Signs, Support, Correlations)
+    looked_at += [bounded for each in scope.comparisons() for _, bounded, _ in each.norms(NormInf)]
     for solution in scope.stated(LassoSolution):
         if scope.stated(Coherence) or solution in find(LassoSolution, *looked_at):
             yield _support(scope, solution)

@@ -8,10 +8,11 @@ from itertools import product
 
 from l1proofs.prover.facts.scope import Arguments, Contrast, Rule, Scope
 from l1proofs.prover.facts.vectors import unmasked
-from l1proofs.trusted.terms.term import ONE, Operator, Term
-from l1proofs.trusted.terms.traversal import walk
+from l1proofs.trusted.terms.term import ONE, Correlations, Operator, Term
+from l1proofs.trusted.terms.traversal import find, walk
 from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.norms import GENERAL_NORMS, Aligned, DualNormOf, NormOf, of_another
+from l1proofs.trusted.theories.peaks import Peak
 from l1proofs.trusted.theories.selections import Projected, spanned
 from l1proofs.trusted.theories.vectors import (
     NORMS,
@@ -117,25 +118,37 @@ def constrained_changes(scope: Scope) -> Arguments:
                 yield (change.v,)
 
 
-def _toward_a_dual_norm(scope: Scope) -> Iterator[tuple[Term, Term, Term]]:
-    """For a dual norm of something that depends on an estimator: the two, and the step that attains it."""
-    for estimator in scope.estimators():
-        for dual in scope.stated(DualNormOf):
-            if dual.v.length is estimator.length and estimator in walk(dual):
-                yield from ((estimator, dual, sign * Aligned(*dual.args)) for sign in (ONE, -ONE))
+def _toward_a_dual_norm(scope: Scope, *kinds: Operator) -> Iterator[tuple[Term, Term, Term]]:
+    """An estimator, a dual norm of its residual's correlations, and a step that attains it. Growth along that
+    step gives the optimality conditions, which the built-in lasso has as an axiom.
+    """
+    bounded = [other for each in scope.comparisons() for _, other, _ in each.norms(*kinds)]
+    for estimator, dual in product(scope.estimators(), [*scope.stated(*kinds), *bounded]):
+        correlations = find(Correlations, dual) if dual.v.length is estimator.length else []
+        if estimator.op is not LassoSolution and estimator in walk(*correlations, into_names=False):
+            step = Peak(dual.v) if dual.op is NormInf else Aligned(*dual.args)
+            yield from ((estimator, dual, step), (estimator, dual, -step))
 
 
 def along_a_dual_norm(scope: Scope) -> Arguments:
-    yield from ((estimator, estimator + step) for estimator, _, step in _toward_a_dual_norm(scope))
+    yield from ((fit, fit + step) for fit, _, step in _toward_a_dual_norm(scope, NormInf, DualNormOf))
 
 
 def attained_duals(scope: Scope) -> Arguments:
-    yield from ((dual,) for _, dual, _ in _toward_a_dual_norm(scope))
+    yield from ((dual,) for _, dual, _ in _toward_a_dual_norm(scope, DualNormOf))
+
+
+def attained_maxima(scope: Scope) -> Arguments:
+    yield from ((Peak(dual.v),) for _, dual, _ in _toward_a_dual_norm(scope, NormInf))
 
 
 def steps_in_the_penalty(scope: Scope) -> Arguments:
-    for estimator, dual, step in _toward_a_dual_norm(scope):
+    for estimator, dual, step in _toward_a_dual_norm(scope, DualNormOf):
         yield NormOf(dual.R, estimator), NormOf(dual.R, step)
+
+
+def steps_in_l1(scope: Scope) -> Arguments:
+    yield from ((Norm1(fit), Norm1(step)) for fit, _, step in _toward_a_dual_norm(scope, NormInf))
 
 
 def along_a_projection(scope: Scope) -> Arguments:
@@ -176,10 +189,12 @@ RULES = (
     Rule("triangle", error_and_its_ends, tier=1),
     Rule("norm_triangle", error_and_its_ends_in_any_norm, tier=1),
     Rule("full_norm_comparison", constrained_changes, tier=1, stage=2),
-    Rule("growth", along_a_dual_norm, tier=3, stage=0),
+    Rule("growth", along_a_dual_norm, tier=2, stage=0),
     Rule("growth", along_a_projection, tier=2, stage=0),
-    Rule("dual_attained", attained_duals, tier=3),
-    Rule("norm_triangle", steps_in_the_penalty, tier=3),
+    Rule("peak", attained_maxima, tier=2),
+    Rule("triangle", steps_in_l1, tier=2),
+    Rule("dual_attained", attained_duals, tier=2),
+    Rule("norm_triangle", steps_in_the_penalty, tier=2),
     Rule("minimum_entry", least_entries, tier=1, stage=2),
     Rule("entrywise_order", ordered_entries, tier=2),
 )

@@ -1,0 +1,1 @@
+"""Estimators other than the lasso, each declared by its objective."""
