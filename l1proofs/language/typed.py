@@ -90,6 +90,8 @@ def folds(judgement: Judgement, verdict: str) -> list[str]:
     for position, term in enumerate(judgement.terms):
         if term is not harmless[position > 0]:
             role = "a hypothesis" if 0 < position <= len(judgement.given) else "the statement"
-            constants = [part for part in walk(term) if part is TRUE or part is FALSE]
+            # An estimator with no constraints holds a `true` that sympy did not make.
+            parts = (part for whole in walk(term) if not whole.op.binds for part in whole.args)
+            constants = [part for part in (term, *parts) if part is TRUE or part is FALSE]
             found += [f"{'' if c is term else 'part of '}{role} to {c.op.tag}" for c in constants]
     return list(dict.fromkeys(found))

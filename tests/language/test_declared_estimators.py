@@ -7,7 +7,7 @@ import sympy as sp
 
 import l1proofs as lp
 from l1proofs import Claim, StatementError, equal, fact, inner, nonnegative, norm0, norm1, norm2, norm_inf
-from l1proofs.language.typed import typed
+from l1proofs.language.typed import folds, typed
 from l1proofs.prover.proofs import find_proof
 from l1proofs.trusted.kernel.judgements import specialised
 from l1proofs.trusted.normal_form.normaliser import Normaliser
@@ -160,3 +160,9 @@ def test_the_built_in_estimators_are_minimisers_too(fit):
     using = [fact("minimality", fit, zero)]
     assert is_proved(fit.objective(fit) <= fit.objective(zero), given, using)
     assert not is_proved(fit.objective(fit) < fit.objective(zero), given, using)
+
+
+def test_having_no_constraints_does_not_count_as_a_fold():
+    goal = norm1(m.minimiser("b", loss)) <= t
+    assert folds(typed(goal).judgement, "proved") == []
+    assert folds(typed(sp.Or(goal, lp.Probability(sp.true) > t)).judgement, "proved")
