@@ -9,6 +9,7 @@ from l1proofs.audit.parallel import WorkerDied, collect_garbage_rarely
 from l1proofs.commands.bounds import bounds
 from l1proofs.commands.check import check
 from l1proofs.commands.constants import constants
+from l1proofs.commands.export import export
 from l1proofs.commands.show import show
 from l1proofs.commands.simulate import simulate
 from l1proofs.commands.verify import verify
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (check, show, constants, verify, bounds, simulate):
+for command in (check, show, constants, verify, export, bounds, simulate):
     app.command()(command)
 
 

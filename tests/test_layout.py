@@ -20,6 +20,7 @@ LAYERS = [
     "audit",
     "data",
     "studies",
+    "export",
     "report",
     "commands",
 ]

@@ -109,6 +109,17 @@ def is_file(target: str) -> bool:
     return target.casefold().endswith(".py")
 
 
+def one_claim(id: str, file: Path | None, command: str) -> tuple[Declaration, Sequence[Declaration]]:
+    """The claim that a command names, and its neighbours."""
+    if is_file(id):
+        raise ValueError(f"name the claim first, as in: l1proofs {command} ID {id}")
+    claims = load(file) if file else bundled_near(id)
+    found = matching(id, claims)
+    if len(found) > 1:
+        raise ValueError(f"{id!r} matches several claims: {', '.join(claim.id for claim in found)}")
+    return found[0], claims
+
+
 def select(targets: Sequence[str]) -> list[Declaration]:
     """The claims of each file, and those of the catalogue that match each id pattern."""
     if not targets:

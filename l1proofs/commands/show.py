@@ -28,16 +28,11 @@ def show(
     from l1proofs.report.files import write_atomically
     from l1proofs.report.terminal import print_claim
 
-    if loading.is_file(id):
-        raise ValueError(f"name the claim first, as in: l1proofs show ID {id}")
     if certificate and loading.is_file(str(certificate)):
         raise ValueError(f"--certificate would overwrite {certificate}: give it a name such as proof.json")
-    claims = loading.load(file) if file else loading.bundled_near(id)
-    found = loading.matching(id, claims)
-    if len(found) > 1:
-        raise ValueError(f"{id!r} matches several claims: {', '.join(claim.id for claim in found)}")
+    claim, claims = loading.one_claim(id, file, "show")
     (result,) = run.check(
-        found, trials=trials, seed=seed, jobs=1, neighbours=claims, cache=None if no_cache else Cache()
+        [claim], trials=trials, seed=seed, jobs=1, neighbours=claims, cache=None if no_cache else Cache()
     )
     if latex:
         from l1proofs.report.latex import result_as_latex

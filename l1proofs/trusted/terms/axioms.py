@@ -89,7 +89,7 @@ class Axiom:
 
     def statement(self, arguments: Sequence[Term]) -> Term:
         unmet: list[tuple[str, Term]] = []
-        for form, bindings in self._matches(arguments):
+        for form, bindings in self.matches(arguments):
             tests = [(each, _filled(each.pattern, bindings)) for each in form.conditions]
             unmet = [(each.words, term) for each, term in tests if not each.test(term)]
             if not unmet:
@@ -102,7 +102,7 @@ class Axiom:
         given = ", ".join(["{}"] * len(arguments))
         raise StatementError(f"{self.name} takes {wanted}, of fitting lengths, not ({given})", *arguments)
 
-    def _matches(self, arguments: Sequence[Term]) -> Iterator[tuple[Form, Bindings]]:
+    def matches(self, arguments: Sequence[Term]) -> Iterator[tuple[Form, Bindings]]:
         for form in self.forms:
             bindings: Bindings = {}
             if _all_match(form.parameters, arguments, bindings):

@@ -1,0 +1,1 @@
+"""Proofs as developments that Rocq checks by itself."""

@@ -1,0 +1,45 @@
+"""Having Rocq check an export. Nothing else needs Rocq."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from l1proofs.export.development import FLAGS, OWN_FILES, library
+
+MAX_SECONDS = 1800
+HOW_TO_INSTALL = (
+    "coqc is not on the PATH. Install it with `apt-get install coq`, `brew install coq` or `opam install coq`"
+)
+
+
+class NotAccepted(Exception):
+    """Rocq did not accept a file."""
+
+
+def compile_file(folder: Path, name: str, *flags: str) -> str:
+    """What Rocq prints."""
+    if not shutil.which("coqc"):
+        raise ValueError(HOW_TO_INSTALL)
+    small_heap = {"OCAMLRUNPARAM": "s=2M,o=200"}  # setting up the default one takes most of a second
+    try:
+        command = ["coqc", "-q", *FLAGS, *flags, name]
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            env=small_heap | dict(os.environ),
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=MAX_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise NotAccepted(f"Rocq did not finish {name} in {MAX_SECONDS} s") from None
+    if done.returncode:
+        raise NotAccepted(f"Rocq rejected {name}:\n{done.stderr.strip()[:10_000]}")
+    return done.stdout
+
+
+def compile_development(folder: Path) -> str:
+    """Compile every file afresh, and return the assumptions that Rocq prints for the theorem."""
+    return [compile_file(folder, name) for name in (*library(), *OWN_FILES)][-1]
