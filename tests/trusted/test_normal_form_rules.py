@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 from handwritten import S, T, X, Z, c, d, delta, eps, j, k, n, p, t, u, v, w, x, y
 
+from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.normal_form import formula
 from l1proofs.trusted.normal_form.formula import All, Literal, Some, compare, conjuncts, every, literals, some
 from l1proofs.trusted.normal_form.linear_form import LinearForm, Word
@@ -22,6 +23,7 @@ from l1proofs.trusted.terms.term import (
     Abs,
     Add,
     And,
+    Bound,
     E,
     Eq,
     Exp,
@@ -314,3 +316,8 @@ def test_terms_that_share_an_atom_state_its_facts_once():
     normaliser = Normaliser()
     normaliser.normal(Exp(x + y) + Exp(y + x), {})
     assert sum(isinstance(fact, Literal) for fact in normaliser.atoms.facts) == 1
+
+
+def test_a_term_with_an_estimators_variable_has_no_normal_form():
+    with pytest.raises(StatementError, match="variable of the estimator"):
+        Normaliser().normal(Norm1(Bound("b", p)), {})
