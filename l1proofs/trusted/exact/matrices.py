@@ -62,10 +62,11 @@ def product(left: Rows, right: Rows) -> list[list[fmpq]]:
 def null_space(rows: Rows, length: int) -> list[list[fmpq]]:
     """A basis of the vectors that are orthogonal to the rows."""
     pay((1 + len(rows)) * length, min(len(rows), length) * words_of(rows))
+    spend(length**2 / 2)  # the basis is a square matrix, however few the rows
     entries = [entry for row in rows for entry in row]
     basis, count = fmpq_mat(len(rows), length, entries).numer_denom()[0].nullspace()
     vectors = basis.transpose().tolist()[:count]
-    return [[fmpq(entry, max(map(abs, vector))) for entry in vector] for vector in vectors]
+    return [[fmpq(entry, top) for entry in vector] for vector in vectors for top in [max(map(abs, vector))]]
 
 
 def pseudo_inverse(matrix: Rows) -> list[list[fmpq]]:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from l1proofs.trusted.exact import numbers
 from l1proofs.trusted.exact.numbers import ZERO, dot, possible_signs, sign, total
+from l1proofs.trusted.limits import spend
 
 SQUARE, EUCLIDEAN, WEIGHTED, SORTED = "square", "euclidean", "weighted", "sorted"
 """‖u‖₂², ‖u‖₂, Σwⱼ|uⱼ|, and Σwⱼ|u|₍ⱼ₎ with both falling. No weight is negative."""
@@ -76,6 +77,7 @@ def cost(piece: ConvexPiece, u: Sequence[Any]) -> Any:
     sizes = _sizes(u)
     if piece.kind == SORTED:  # the order is a guess, which must be right only where the weights differ
         sizes.sort(key=numbers.rounded, reverse=True)
+        spend(len(sizes) ** 2 / 32)
         pairs = combinations(zip(piece.weights, sizes, strict=True), 2)
         require(all(w == later or is_nonnegative(numbers.paid(x - y)) for (w, x), (later, y) in pairs))
     return dot(piece.weights, sizes)

@@ -55,6 +55,7 @@ def _largest_of_blocks(blocks: Any, A: Any, a: Any) -> list[ConvexPiece]:
     """The pieces of which a dual norm is the largest."""
     if blocks[0][1] != RANK:
         return [_block(DUAL_ORDERS[q], 1 / weight, group, A, a) for weight, q, group in blocks]
+    spend(len(a) ** 2 / 16)
     sums = enumerate(accumulate(weight for weight, _, _ in blocks), 1)
     return [ConvexPiece(SORTED, A, a, 1 / total, [1] * k + [0] * (len(a) - k)) for k, total in sums]
 
@@ -138,6 +139,7 @@ class _Reader:
         for k, piece in enumerate(self.pieces if self.maxima else ()):
             rows = [[*row, *[array(0)] * (size - len(row))] for row in piece.matrix]
             self.pieces[k] = piece._replace(matrix=rows)
+        spend(len(self.pieces) * len(self.limits) / 32)  # each budget looks through all the pieces
         return Program(size, self.pieces, self.limits)
 
 

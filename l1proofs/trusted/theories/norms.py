@@ -124,6 +124,7 @@ def dual_measure(blocks: Blocks, entries: Any, value: Any) -> Any:
 def _met(term: Term, value: Any) -> list[tuple[Any, Any, int, int]]:
     """For each block: its weight and order, how many of its indices are in the set, and how many it has."""
     blocks, mask = value(term.R), list(value(term.S))
+    spend(len(blocks) / 4 + len(mask) / 16)
     mask = sorted(mask, reverse=True) if blocks[0][1] == RANK else mask
     return [(w, q, sum(bool(mask[j]) for j in group), len(group)) for w, q, group in blocks]
 

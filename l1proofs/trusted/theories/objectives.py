@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from l1proofs.trusted.errors import StatementError
+from l1proofs.trusted.limits import spend
 from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.term import ONE, TRUE, ZERO, Add, And, Eq, Ge, Le, Mul, Pow, Sum, Term, literal
 from l1proofs.trusted.terms.traversal import flattened, substitute
@@ -78,6 +79,7 @@ class Minimisation(NamedTuple):
 
 def read_problem(variable: Term, objective: Term, feasible: Term = TRUE) -> Minimisation:
     """Raises StatementError, with the term and the rule, unless the problem is accepted."""
+    spend(sum(part.size * (1 + part.depth / 20) for part in (objective, feasible)) / 2)  # read as trees
     pieces = [(factor, part) for factor, part in _pieces(objective, ONE) if part.is_open]
     summands = tuple(_summand(*piece, variable, f"an objective must be {_SUMS}") for piece in pieces)
     relations = [relation for relation in flattened(And, feasible) if relation is not TRUE]
