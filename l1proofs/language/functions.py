@@ -38,6 +38,8 @@ def entrywise(first: Operand, second: Operand) -> Operand:
 
 def equal(first: Operand, second: Operand) -> sp.Basic:
     """That two vectors are equal, which is stated as ‖first − second‖₁ = 0."""
+    if not isinstance(first, Operand) and not isinstance(second, Operand):
+        raise StatementError(f"equal compares two vectors: for numbers, write Eq({first}, {second})")
     return sp.Eq(norm1(first - second), 0, evaluate=False)
 
 

@@ -8,10 +8,14 @@ from typing import Any, NoReturn
 import numpy as np
 
 from l1proofs.language.refusals import (
+    CALLED,
     COLUMNS,
     ENTRIES,
     INSTEAD,
     OF_A_MATRIX,
+    SELECTIONS,
+    SUMS,
+    NotForSympy,
     Refusing,
     UnsupportedSpelling,
     mismatch,
@@ -53,8 +57,12 @@ def _as_part(argument: Any, wanted: Sequence[str] = ()) -> Term:
         raise UnsupportedSpelling(
             'a claim is about all vectors, so it takes no array: write m.vector("v"), and give numbers as a witness'
         )
+    if SET in wanted and isinstance(argument, bool):
+        raise UnsupportedSpelling(f"== and != give no set: {SELECTIONS}")
     if SET in wanted and isinstance(argument, list | tuple | set | range):
         raise UnsupportedSpelling(f"a set is a symbol; {ENTRIES}")
+    if vectors.Coordinate.tag in wanted and not isinstance(argument, Operand):
+        raise UnsupportedSpelling(f"expected one index, not {argument}: {COLUMNS}")
     term = to_term(argument)
     if len(wanted) == 1 and (wanted[0], term.sort) in INSTEAD:
         raise mismatch(wanted[0], term.sort, as_text(term))
@@ -163,12 +171,17 @@ class Operand(Wrapper, Refusing):
 
     def __pow__(self, exponent: Any) -> Operand:
         """Entry by entry, of absolute values."""
+        if self.sort == MATRIX:
+            return self._as_map() ** exponent
         if self.term.op is selections.EntryPowers:
             product = wrapped(self.term.exponent) * as_scalar(exponent)
             return build(selections.EntryPowers, Operand(self.term.v), product)
         if not (as_scalar(exponent).is_even and as_scalar(exponent).is_positive):
             raise StatementError(f"a power of a vector takes absolute entries: write abs({self})**{exponent}")
         return build(selections.EntryPowers, self, exponent)
+
+    def __pos__(self) -> Operand:
+        return self
 
     def __neg__(self) -> Any:
         return self * -1
@@ -191,7 +204,7 @@ class Operand(Wrapper, Refusing):
         """With zeros outside a set, or the entry at an index."""
         if self.sort == MATRIX:
             raise UnsupportedSpelling(f"the matrix {self} takes no index: {COLUMNS}")
-        if not isinstance(indices, Operand):
+        if not isinstance(indices, Operand | bool):
             raise UnsupportedSpelling(f"{self} takes an index or a set; {ENTRIES}")
         if isinstance(indices, Index):
             return build(vectors.Inner, build(vectors.UnitVector, indices), self)
@@ -260,6 +273,8 @@ class Operand(Wrapper, Refusing):
 
     def __call__(self, at: Any) -> Any:
         """A margin's value."""
+        if self.sort in CALLED:
+            raise UnsupportedSpelling(f"the {self.sort} {self} is no function: {CALLED[self.sort]}")
         if self.term.op is margins.PowerMargin:
             return wrapped(self.term.c) * as_scalar(at) ** wrapped(self.term.q)
         return build(margins.MarginValue, self, at)
@@ -271,3 +286,8 @@ class Operand(Wrapper, Refusing):
 
 class Index(Operand):
     """One index j, so that v[j] is a number. Elsewhere it is the set that holds j alone."""
+
+    _diff_wrt = True  # so that Sum(..., j) gets as far as the refusal
+
+    def __float__(self) -> NoReturn:
+        raise NotForSympy(f"the index {self} is no number: it lies in S if j <= S, and {SUMS}")

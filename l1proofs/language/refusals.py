@@ -26,6 +26,21 @@ ENTRIES = (
 COLUMNS = (
     'write m.column(j) with j = m.index("j"), m.column(j)[i] for an entry, and X @ v[S] for the columns in S'
 )
+SUMS = (
+    "a sum over the entries is norm1(v), norm2(v)**2, inner(u, v) or norm1(abs(v)**q), with v[S] for v to sum"
+    " over a set, and their maximum is norm_inf(v)"
+)
+SELECTIONS = (
+    'write m.above(v, t) for the set on which |v| > t, and m.subset("S", support_of=v) for the support'
+)
+FUNCTIONS = {
+    "Sum": SUMS,
+    "Piecewise": "write Max, Min or Abs, or one Implies for each case",
+    "Integral": "write Expectation(Y) for a mean",
+    **dict.fromkeys(("cosh", "sinh", "tanh"), "write it with exp, as .rewrite(exp) does"),
+    **dict.fromkeys(("floor", "ceiling"), "write an integer symbol, with its two bounds as hypotheses"),
+}
+"""For the sympy classes that have no term."""
 INSTEAD = {
     (SCALAR, VECTOR): f"write {NORMS}; {ENTRYWISE}",
     (SCALAR, MATRIX): OF_A_MATRIX,
@@ -50,18 +65,25 @@ INSTEAD = {
     (MATRIX, VECTOR): "write X @ v or X.T @ v",
 }
 """For what was wanted and what was given."""
+CALLED = {VECTOR: ENTRIES, SET: INSTEAD[SCALAR, SET], MATRIX: INSTEAD[MATRIX, VECTOR]}
 METHODS = {
     "shape": "its length is v.length, and the design's sizes are m.n and m.p",
     "size": "write size(S) for a set, and v.length for a vector",
     "dot": "write inner(u, v) or X @ v",
     "transpose": "write X.T",
     "inv": OF_A_MATRIX,
-    "complement": "write ~S",
-} | dict.fromkeys(("norm", "sum", "mean", "max", "min", "abs"), INSTEAD[SCALAR, VECTOR])
+    "sign": "write signs(v)",
+    "support": SELECTIONS,
+    "issubset": INSTEAD[SCALAR, SET],
+    **dict.fromkeys(
+        ("c", "complement", "union", "intersection", "difference"), "write ~S, S | T, S & T or S - T"
+    ),
+    **dict.fromkeys(("norm", "sum", "mean", "max", "min", "abs"), INSTEAD[SCALAR, VECTOR]),
+}
 
 
-class UnsupportedSpelling(StatementError, sp.SympifyError, TypeError):
-    """Sympy, numpy and Python each try an operation and catch their own kind of error, so it is all of them."""
+class NotForSympy(StatementError, sp.SympifyError):
+    """Sympy lets this through where it would swallow a TypeError, as among the limits of a sum."""
 
     __str__ = StatementError.__str__
 
@@ -69,10 +91,41 @@ class UnsupportedSpelling(StatementError, sp.SympifyError, TypeError):
         super().__init__(message)
 
 
+class UnsupportedSpelling(NotForSympy, TypeError):
+    """Sympy, numpy and Python each try an operation and catch their own kind of error, so it is all of them."""
+
+
 def mismatch(wanted: str, given: str, shown: Any) -> UnsupportedSpelling:
     wanted_noun, noun = ("number" if sort == SCALAR else sort for sort in (wanted, given))
     instead = f": {INSTEAD[wanted, given]}" if (wanted, given) in INSTEAD else ""
     return UnsupportedSpelling(f"expected a {wanted_noun}, not the {noun} {shown}{instead}")
+
+
+class RefusingNumber:
+    """What a number of the model does when it is taken for a vector, a function or a float."""
+
+    __iter__ = None  # or Python would go through it by __getitem__
+
+    def __getitem__(self, index: Any) -> NoReturn:
+        raise UnsupportedSpelling(
+            f"the number {self} takes no index: index the vector, as in norm1(v[S]) or v[j]"
+        )
+
+    def __call__(self, *arguments: Any) -> NoReturn:
+        raise UnsupportedSpelling(
+            f"the number {self} takes no argument: write * for a product, norm1(v[S]) for a norm on a set, and"
+            " m.compatibility(S, L) for φ on another set"
+        )
+
+    def __xor__(self, exponent: Any) -> NoReturn:
+        raise UnsupportedSpelling(f"a power is written with **, not ^: {self}**{exponent}")
+
+    def __float__(self) -> NoReturn:
+        raise UnsupportedSpelling(
+            f"{self} is a symbol, with no value: take sqrt, log and exp from sympy, not from math or numpy"
+        )
+
+    sqrt = log = __float__  # numpy calls these
 
 
 class Refusing:
@@ -86,7 +139,13 @@ class Refusing:
         raise mismatch(SCALAR, self.sort, self)
 
     # Sympy asks for a float before it gives up on an object.
-    __float__ = __lt__ = __gt__ = __rtruediv__ = __rpow__ = _is_no_number
+    __float__ = __rtruediv__ = __rpow__ = __mod__ = __floordiv__ = _is_no_number
+
+    def __lt__(self, other: Any) -> NoReturn:
+        selecting = f"; {SELECTIONS}" if self.sort == VECTOR else ""
+        raise UnsupportedSpelling(f"{mismatch(SCALAR, self.sort, self)}{selecting}")
+
+    __gt__ = __lt__
 
     def _is_no_array(self, *ignored: Any, **options: Any) -> NoReturn:
         instead = INSTEAD.get((SCALAR, self.sort), "call it, as in G(u)")
@@ -104,6 +163,14 @@ class Refusing:
 
     def __rmatmul__(self, other: Any) -> NoReturn:
         raise UnsupportedSpelling(f"@ needs a matrix or a vector on its left: for a number, write c * {self}")
+
+    def __xor__(self, other: Any) -> NoReturn:
+        instead = (
+            "(S - T) | (T - S), or ~S for the complement"
+            if self.sort == SET
+            else "** for a power, X.T for Xᵀ"
+        )
+        raise UnsupportedSpelling(f"the {self.sort} {self} takes no ^: write {instead}")
 
     def __len__(self) -> NoReturn:
         raise UnsupportedSpelling(

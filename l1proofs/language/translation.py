@@ -12,7 +12,7 @@ from typing import Any
 import sympy as sp
 
 from l1proofs.language.assumptions import plain_symbol, sympy_symbol
-from l1proofs.language.refusals import UnsupportedSpelling
+from l1proofs.language.refusals import FUNCTIONS, NotForSympy, RefusingNumber
 from l1proofs.trusted.errors import StatementError, Unsupported
 from l1proofs.trusted.limits import MAX_DEPTH, PastLimit, metered
 from l1proofs.trusted.normal_form.normaliser import evident_sign
@@ -55,7 +55,7 @@ class Wrapper:
         return f"${as_latex(self.term)}$"
 
 
-class Scalar(Wrapper, sp.Symbol):
+class Scalar(Wrapper, RefusingNumber, sp.Symbol):
     """To sympy, a symbol of which only the sign is known.
 
     It is never told of an integer: sympy 1.14 takes 2/(n·p) − 1 for positive if n and p are integers.
@@ -160,7 +160,9 @@ def _translated(value: sp.Basic, depth: int) -> Term:
     if value in CONSTANTS:
         return CONSTANTS[value]
     if type(value) not in OPERATORS:
-        raise Unsupported(f"the claim language has no {type(value).__name__}: {value}")
+        kind = type(value).__name__
+        instead = f"; {FUNCTIONS[kind]}" if kind in FUNCTIONS else ""
+        raise Unsupported(f"the claim language has no {kind}: {value}{instead}")
     if isinstance(value, sp.log) and len(value.args) > 1:
         raise Unsupported(f"write {value} as a quotient of natural logarithms")
     if value.is_Relational and not all(isinstance(side, sp.Expr) for side in value.args):
@@ -171,7 +173,7 @@ def _translated(value: sp.Basic, depth: int) -> Term:
 def as_scalar(value: Any) -> sp.Expr:
     try:
         scalar = sp.sympify(value, strict=True)  # strict: numbers only, never text
-    except UnsupportedSpelling:
+    except NotForSympy:
         raise
     except sp.SympifyError:
         scalar = None

@@ -20,6 +20,14 @@ REFUSED = {
     "size(S)": [lambda: len(S), lambda: sp.sqrt(S), lambda: lp.norm1(S)],
     "j <= S": [lambda: j in S],
     "norm0(v)": [lambda: lp.size(v)],
+    "norm1(abs(v)**q)": [lambda: sp.Sum(abs(v[j]), (j, 1, m.p)), lambda: sp.Sum(v[j], j)],
+    "norm1(v[S])": [lambda: lp.norm1(v)[0], lambda: lp.norm1(v)[S], lambda: lp.norm1(v)(S)],
+    "write v[j]": [lambda: v(0), lambda: v(S)],
+    "X @ v": [lambda: X(v), lambda: X**-1, lambda: m.column(0)],
+    "m.above(v, t)": [lambda: v[abs(v) > m.lam], lambda: v[v != 0], lambda: lp.size(v != 0)],
+    "**": [lambda: lp.norm2(v) ^ 2, lambda: v ^ 2],
+    "from sympy": [lambda: math.log(m.p), lambda: np.sqrt(m.n)],
+    "Eq(": [lambda: lp.equal(v[j], 0), lambda: lp.equal(v, 0)],
     "outer product": [lambda: v @ v.T],
 }
 
@@ -39,4 +47,8 @@ def test_products_are_typed_as_on_paper():
 
 
 def test_a_vector_can_still_be_compared_with_a_number_as_a_key():
-    assert m.lam != v and v not in [m.lam, 2 * m.lam]
+    assert m.lam != v and v not in [m.lam, 2 * m.lam] and m.lam != j
+
+
+def test_a_number_that_refuses_an_index_is_still_no_sequence():
+    assert np.array([m.n, m.p]).shape == (2,) and sp.flatten([m.n, [m.p]]) == [m.n, m.p]
