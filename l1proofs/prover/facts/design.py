@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from l1proofs.prover.facts.scope import Arguments, Rule, Scope
-from l1proofs.trusted.printing.terms import as_text
+from l1proofs.prover.facts.sources import support_of
 from l1proofs.trusted.terms.term import Correlations, Image, Masked, Operator, Term
 from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories import design
@@ -47,7 +47,7 @@ def _sets(scope: Scope, length: Term) -> list[Term]:
 
 def _support(scope: Scope, vector: Term) -> Term:
     named = (S for S in scope.stated(Support) if S.v is vector)
-    return next(named, None) or Support(f"the support of {as_text(vector)}", vector)
+    return next(named, None) or support_of(vector)
 
 
 def _extremal_vectors(scope: Scope) -> list[Term]:

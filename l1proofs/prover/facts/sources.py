@@ -12,9 +12,16 @@ from l1proofs.language.translation import to_term
 from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.kernel.judgements import specialised
 from l1proofs.trusted.kernel.theorems import Theorem
+from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms.axioms import DEFINED
 from l1proofs.trusted.terms.term import TRUE, Implies, Term
+from l1proofs.trusted.theories.sparsity import Support
 from l1proofs.trusted.theories.table import AXIOMS
+
+_IN_A_NAME = str.maketrans(
+    {"\u0302": "_hat", "\u0303": "_tilde", "\u0304": "_bar", "∗": "_star", "ᵀ": "'", "ᶜ": "^c", "·": "*"}
+)
+"""A name would show these characters as codes."""
 
 
 @contextmanager
@@ -55,6 +62,13 @@ def fact(name: str, *arguments: Any) -> AxiomUse:
         use = AxiomUse(name, tuple(map(to_term, arguments)))
         use.statement()  # refuses unfit arguments at once
     return use
+
+
+def support_of(vector: Term) -> Term:
+    """For a vector whose support the statement does not name."""
+    if vector.name and vector.name.isascii() and vector.name.isidentifier():
+        return Support(f"supp_{vector.name}", vector)
+    return Support(f"supp({as_text(vector).translate(_IN_A_NAME)})", vector)
 
 
 def without_guards(statement: Term) -> Term:

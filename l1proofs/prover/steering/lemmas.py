@@ -8,12 +8,11 @@ from functools import cache
 
 from l1proofs.prover.arithmetic.refuter import Refuter
 from l1proofs.prover.budget import Budget
-from l1proofs.prover.facts.sources import AxiomUse, Lemma
+from l1proofs.prover.facts.sources import AxiomUse, Lemma, support_of
 from l1proofs.prover.obligations import Obligation
 from l1proofs.prover.records import theorem_from
 from l1proofs.trusted.kernel.judgements import Judgement, specialised
 from l1proofs.trusted.kernel.theorems import Theorem
-from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms.symbols import symbol
 from l1proofs.trusted.terms.term import And, Eq, Exp, Log, Term
 from l1proofs.trusted.terms.traversal import find, substitute
@@ -60,10 +59,6 @@ def _theorem(judgement: Judgement, facts: tuple[AxiomUse, ...]) -> Theorem | Non
     budget = Budget(SECONDS)
     solution = Obligation(judgement, [], facts, budget).solve(Refuter(budget))
     return theorem_from(judgement, [], [solution]) if solution else None
-
-
-def support_of(vector: Term) -> Term:
-    return Support(f"the support of {as_text(vector)}", vector)
 
 
 def use(name: str, *arguments: Term) -> AxiomUse:

@@ -11,9 +11,9 @@ import sympy as sp
 from l1proofs.language.statements import factors
 from l1proofs.prover.facts.exponentials import MAX_COMPARED, exponents
 from l1proofs.prover.facts.scope import Scope
-from l1proofs.prover.facts.sources import AxiomUse
+from l1proofs.prover.facts.sources import AxiomUse, support_of
 from l1proofs.prover.steering import lemmas
-from l1proofs.prover.steering.lemmas import General, support_of, use
+from l1proofs.prover.steering.lemmas import General, use
 from l1proofs.prover.steering.vectors import Vectors, combinations_among, whole
 from l1proofs.trusted.terms.term import (
     ONE,
