@@ -1,8 +1,8 @@
 """Count the statements that are decided with no hints: no `using` and no witness.
 
-    python benchmarks/unaided.py [development] [kept-aside] [catalogue] [--only PATTERN] [--proofs]
+    python benchmarks/unaided.py [development] [kept-aside] [later] [catalogue] [--only PATTERN] [--proofs]
 
-The first two are the halves of benchmarks/textbook. `catalogue` is each claim that the catalogue proves, with its
+The first three are the files of benchmarks/textbook. `catalogue` is each claim that the catalogue proves, with its
 `using` removed. A verdict against a statement's label fails the run.
 """
 
@@ -20,7 +20,7 @@ from l1proofs.audit import loading
 from l1proofs.audit.examine import PROOF_SECONDS
 from l1proofs.prover.proofs import find_proof
 
-SETS = ("development", "kept-aside", "catalogue")
+SETS = ("development", "kept-aside", "later", "catalogue")
 
 
 def statements(name: str) -> list[lp.Claim]:

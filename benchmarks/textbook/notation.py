@@ -1,4 +1,4 @@
-"""The symbols that both halves of the statements are written in."""
+"""The symbols that the statements are written in."""
 
 from sympy import Rational, symbols
 

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import math
 import time
 
 from l1proofs.audit.jobs import Job
 from l1proofs.audit.printed import audit_printed_proof
 from l1proofs.audit.results import BY_Z3, Findings
+from l1proofs.falsify.search.counterexamples import SECONDS as SEARCH_SECONDS
 from l1proofs.falsify.search.counterexamples import find_counterexample
+from l1proofs.falsify.search.scores import CounterexampleFound
 from l1proofs.falsify.search.trials import run_trials
 from l1proofs.falsify.search.witness import recheck
 from l1proofs.language.operands import worded
 from l1proofs.language.typed import folds
+from l1proofs.prover.budget import interlude
 from l1proofs.prover.proofs import Attempt, assume, find_contradiction, find_proof
 from l1proofs.trusted.errors import StatementError, Unsupported
 from l1proofs.trusted.kernel.theorems import Theorem
@@ -20,7 +24,11 @@ from l1proofs.trusted.terms.term import FALSE, TRUE
 from l1proofs.trusted.terms.traversal import averages, find
 from l1proofs.trusted.theories.chance import Statistic
 
-PROOF_SECONDS = 9.0
+PROOF_SECONDS = 8.0
+GLANCE_AFTER, GLANCE_EFFORT, GLANCE_SECONDS = 2.5, 0.3, 2.0
+"""A proof with no hints that takes this long pauses for a short search for a counterexample."""
+UNDECIDED_SECONDS, LEAST_SEARCH_SECONDS = 12.0, 2.0
+"""At an effort of 1, the last search gets what the steps after the trials have left of these."""
 CONTRADICTION_SECONDS = 2.0
 CROSS_CHECK_SECONDS = 1.0
 DIAGNOSED_WITHIN = 5.0
@@ -50,7 +58,7 @@ class _Examination:
     def run(self) -> Findings:
         found, job = self.found, self.job
         self._test()
-        contradiction = None
+        start, contradiction = time.thread_time(), None
         if not found.trials and not found.counterexample:
             contradiction = find_contradiction(
                 self.judgement, job.sources.facts, seconds=CONTRADICTION_SECONDS
@@ -59,7 +67,7 @@ class _Examination:
         settled = contradiction or theorem
         rests_on_trust = settled is not None and bool(set(settled.assumptions) - {BY_Z3})
         if not found.counterexample and (settled is None or rests_on_trust):
-            found.counterexample = find_counterexample(self.judgement, seed=job.seed, effort=job.effort)
+            self._search(UNDECIDED_SECONDS - (time.thread_time() - start))
 
         if found.counterexample:
             if settled and not rests_on_trust:
@@ -108,9 +116,13 @@ class _Examination:
         found = self.found
         start = time.thread_time()
         seconds = CROSS_CHECK_SECONDS if found.counterexample else PROOF_SECONDS
-        attempt = find_proof(
-            self.judgement, self.job.sources.facts, seconds=seconds, steer=not found.counterexample
-        )
+        facts, is_open = self.job.sources.facts, not found.counterexample
+        try:
+            with interlude(self._glance, GLANCE_AFTER if facts is None and is_open else math.inf):
+                attempt = find_proof(self.judgement, facts, seconds=seconds, steer=is_open)
+        except CounterexampleFound as end:
+            found.counterexample = end.found
+            return None
         found.used, found.tried, self.may_be_undefined = attempt.used, attempt.tried, attempt.may_be_undefined
         if attempt.theorem is None:
             self.failed = attempt if time.thread_time() - start < DIAGNOSED_WITHIN else None
@@ -118,6 +130,19 @@ class _Examination:
         elif attempt.theorem.judgement != self.judgement:
             raise InternalError("the certificate proves another statement than the claim's")
         return attempt.theorem
+
+    def _glance(self) -> None:
+        """With a seed of its own, so that the full search does not repeat it."""
+        seed, effort = abs(self.job.seed) + 1, GLANCE_EFFORT * min(self.job.effort, 1)
+        if found := find_counterexample(self.judgement, seed=seed, effort=effort, seconds=GLANCE_SECONDS):
+            raise CounterexampleFound(found)
+
+    def _search(self, left: float) -> None:
+        job = self.job
+        seconds = None if job.effort > 1 else min(max(left, LEAST_SEARCH_SECONDS), SEARCH_SECONDS)
+        self.found.counterexample = find_counterexample(
+            self.judgement, seed=job.seed, effort=job.effort, seconds=seconds
+        )
 
     def _without_proof(self) -> None:
         found = self.found

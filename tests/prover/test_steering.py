@@ -1,12 +1,16 @@
 """The wider search: textbook statements with no hints, beside wrong twins, and what it says when it fails."""
 
+import time
+
 import pytest
 import sympy as sp
 from sympy import Eq, Rational, log, sqrt
 
 import l1proofs as lp
 from l1proofs import norm0, norm1, norm2, norm_inf, size
+from l1proofs.audit import examine
 from l1proofs.language.translation import to_term
+from l1proofs.prover.budget import Budget, interlude
 from l1proofs.prover.proofs import find_proof
 from l1proofs.prover.steering import lemmas
 
@@ -41,6 +45,28 @@ def attempt(statement, given=(), using=None, probability=None):
 def test_a_statement_is_proved_unaided_and_its_twin_is_not(true, twin):
     assert attempt(*true).theorem.assumptions == ()
     assert attempt(*twin).theorem is None
+
+
+def test_a_search_pauses_once_for_an_interlude_whose_time_is_not_charged(monkeypatch):
+    now, pauses = [0.0], []
+    monkeypatch.setattr(time, "thread_time", lambda: now[0])
+
+    def task():
+        pauses.append(Budget(1).remaining())
+        now[0] += 100
+
+    with interlude(task, after=2):
+        budget = Budget(5)
+        now[0] = 3
+        assert budget.remaining() == budget.remaining() == 2
+    assert pauses == [1]
+
+
+def test_a_counterexample_ends_a_slow_proof(monkeypatch):
+    monkeypatch.setattr(examine, "GLANCE_AFTER", 0)
+    monkeypatch.setattr(examine, "GLANCE_SECONDS", 60)
+    result = lp.Claim("large", norm1(v) <= 10 * norm2(v)).check()
+    assert result.verdict == "refuted" and not result.tried
 
 
 def test_a_tail_bound_applies_at_a_larger_level():
