@@ -47,6 +47,7 @@ from l1proofs.trusted.terms.term import (
     ZERO,
     Add,
     And,
+    Bound,
     Eq,
     Exp,
     Implies,
@@ -58,11 +59,13 @@ from l1proofs.trusted.terms.term import (
     literal,
     sqrt,
 )
-from l1proofs.trusted.terms.traversal import averages, find, flattened, leaves, substitute, walk
+from l1proofs.trusted.terms.traversal import averages, closed_parts, find, flattened, leaves, substitute, walk
 from l1proofs.trusted.theories.chance import Converges, Expectation, Integrable, Limit, Noise, Probability
 from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.margins import Conjugate, MarginSymbol, PowerMargin
 from l1proofs.trusted.theories.matrices import Design, TwoLevelDesign
+from l1proofs.trusted.theories.norms import AnyNorm, GroupNorm
+from l1proofs.trusted.theories.random_matrices import Centred, LawValues, LawWeights, RandomMatrix, ScaledRows
 from l1proofs.trusted.theories.scalars import MeanPoint, Named
 from l1proofs.trusted.theories.sparsity import Support
 from l1proofs.trusted.theories.table import AXIOMS
@@ -245,6 +248,7 @@ def test_an_undefined_design_put_into_an_axiom_gives_nothing():
         (u, X.T @ eps, TRUE),
         (S, ~j, TRUE),
         (G, PowerMargin(y, 2), TRUE),
+        (AnyNorm("R", p), GroupNorm("Q", p), TRUE),
         (X, bounded, TRUE),
         (bounded, Design("C", n, p, "bounded"), TRUE),
         (bounded, normalised, TRUE),
@@ -552,3 +556,35 @@ def test_a_lifted_record_states_just_the_lift_of_its_lemma():
 
     assert "probability_sure" in verified(lemma, lift(Probability(Z > t) >= 1)).axioms
     assert "does not lift" in complaint(lemma, lift(Probability(Z > 0) >= 1))
+
+
+def test_a_summed_record_states_just_the_sum_of_its_lemma():
+    lemma = assumed(Inner(UnitVector(j), u) <= t)
+
+    def summed(goal):
+        return record(goal, lemmas=[0], lifted=["Coordinate", "j", ["symbol", "p"]])
+
+    assert verified(lemma, summed(Inner(Ones(p), u) <= p * t)).axioms == ("sum_of_entries",)
+    assert "does not lift" in complaint(lemma, summed(Inner(Ones(p), u) <= t))
+
+
+def test_scaled_rows_replace_a_random_matrix_only_if_nothing_else_holds_their_noise():
+    W = RandomMatrix("W", LawWeights("W.weights", LawValues("W.values", n, p), "any-law"))
+    rows = ScaledRows(eps, X)
+
+    def bound(matrix, vector):
+        return Expectation(NormInf(matrix.T @ vector)) <= t
+
+    found = specialised(bound(Centred(W), w), {W: rows})
+    assert found is Implies(DEFINED["matrix"](rows), Implies(TRUE, bound(rows, w)))
+    for statement, more in [(bound(W, eps), {}), (Norm1(W.T @ w) <= t, {w: eps})]:
+        with pytest.raises(StatementError, match="cannot be put for W"):
+            specialised(statement, {W: rows, **more})
+
+
+def test_an_estimators_variable_is_no_part_of_a_statement():
+    variable = Bound("b", p)
+    size = x * Norm1(u + variable)
+    assert (walk(size), closed_parts(size)) == ([x, p, u], [x, u, literal("b"), p])
+    with pytest.raises(StatementError, match=r"variable of the estimator Bound\(b, p\), which"):
+        Judgement(size >= 0)

@@ -43,6 +43,7 @@ from l1proofs.trusted.theories.chance import Expectation, Integrable, Noise, Pro
 from l1proofs.trusted.theories.convex import Observations, RowCounts
 from l1proofs.trusted.theories.design import Compatibility
 from l1proofs.trusted.theories.scalars import Named
+from l1proofs.trusted.theories.selections import Difference, Intersection, Projected, ShortestFit, Union
 from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, Support
 from l1proofs.trusted.theories.vectors import Inner, NamedVector, Norm1, Norm2, NormInf, Size, UnitVector
 
@@ -66,6 +67,8 @@ SAME = [
     (Inner(v[V][S], v), Inner(v[S], v)), (Inner(e, u[j]), Inner(e, u)),
     (u[S][T], u[T][S][T]), (u[S] + u[~S], u), (v[V], v), (v[S][V], v[S]), (e[j], e), (NamedVector("b", u + v), v + u),
     ((X.T @ w)[S][T][S], (X.T @ w)[T][S]), (Signs(u + v), Signs(v + u)),
+    (u[Intersection(S, T)], u[S][T]), (u[Difference(S, T)], u[S][~T]), (u[Union(S, T)], u[S] + u[T] - u[S][T]),
+    (Projected(X, S, w), X @ ShortestFit(X, S, w)[S]),
     (Probability(Z > x), Probability(Not(2 * Z <= 2 * x))), (Expectation(Z + Z), Expectation(2 * Z)),
 ]  # fmt: skip
 DIFFERENT = [
