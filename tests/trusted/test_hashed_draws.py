@@ -61,7 +61,7 @@ def test_finite_entries_follow_their_law():
     ],
 )
 def test_random_matrices_follow_their_law(rows, odds, chances):
-    weights = LawWeights("w", values := LawValues("V", n, p), rows)
+    weights = LawWeights("M.weights", values := LawValues("M.values", n, p), rows)
     data = {n: 2, p: 1, values: [[[1], [2]], [[3], [4]]], weights: odds}
     seen = Counter(map(tuple, drawn(RandomMatrix("M", weights), data, 2000)[:, :, 0]))
     assert stats.chisquare([seen[key] for key in chances], [2000 * x for x in chances.values()]).pvalue > 1e-3

@@ -131,6 +131,11 @@ def test_vectors_are_told_from_products_and_restrictions():
     assert len(set(map(as_text, terms))) == len(terms)
 
 
+def law(name, *shape):
+    outcomes = random_matrices.LawValues(f"{name}.values", *shape)
+    return random_matrices.LawWeights(f"{name}.weights", outcomes, "independent")
+
+
 def examples():
     """For each kind of part, terms of which the first has the model's usual name."""
     counts = [convex.RowCounts(name, n) for name in ("w", "w_2")]
@@ -138,8 +143,7 @@ def examples():
     losses = [convex.Loss(name, t) for name in ("ell", "ell_2")]
     samples = [convex.Sample(X, losses[0], each, laws[0]) for each in counts]
     labels = [convex.Labels(name, each) for name, each in zip(("y_1", "y_2"), samples, strict=True)]
-    outcomes = [random_matrices.LawValues(f"{name}.values", n, p) for name in "ZV"]
-    odds = [random_matrices.LawWeights(f"{name}.weights", outcomes[0], "independent") for name in "ZV"]
+    odds = [law(name, n, p) for name in "ZV"]
     terms = [
         x,
         t,
@@ -158,14 +162,13 @@ def examples():
         *losses,
         *samples,
         *labels,
-        *outcomes,
         *odds,
     ]
     terms += [core.literal(2), core.literal(3)]
     terms += [norms.GroupNorm(name, p) for name in "RQ"] + [norms.SortedNorm(u), norms.SortedNorm(v)]
     terms += [vectors.Coordinate(name, p) for name in "ij"] + [margins.MarginSymbol(name) for name in "GH"]
     terms += [convex.BayesRule(name, each) for name, each in zip(("f^0", "g"), samples, strict=True)]
-    terms += [random_matrices.RandomMatrix(name, odds[0]) for name in "ZV"]
+    terms += [random_matrices.RandomMatrix(name, each) for name, each in zip("ZV", odds, strict=True)]
     for op in (design.Compatibility, design.UniformRestrictedEigenvalue):
         terms += [op(each, S if op is design.Compatibility else t, 3) for each in (X, W)]
     return terms + [lasso.LassoSolution(name, X, y, t, 1) for name in ("beta_1", "beta_2")]
@@ -179,9 +182,12 @@ def applications(op):
     if op.tag == "Breach":
         best, G = (next(e for e in pool if e.op is kind) for kind in (convex.BayesRule, margins.MarginSymbol))
         pool = [convex.MarginHolds(best, G, centre, radius) for centre in (u, v) for radius in (x, t)]
+    if "weights" in op.signature.positions:
+        pool = [law("m", *shape) for shape in product((n, p), repeat=2)]
+    name = {"Envelope": "env(m)", "Deviation": "sd(m)"}.get(op.tag, "m")
     for part in op.signature.parts:
         if part.is_text:
-            choices.append(part.kinds if part.is_choice else ["m"])
+            choices.append(part.kinds if part.is_choice else [name])
         else:
             kinds = part.kinds
             choices.append(
@@ -194,7 +200,10 @@ def applications(op):
             continue
 
 
-@pytest.mark.parametrize("tag", [tag for tag, op in OPERATORS.items() if op.text and op is not core.Whole])
+@pytest.mark.parametrize(
+    "tag",
+    [tag for tag, op in OPERATORS.items() if op.text and not op.signature.is_named and op is not core.Whole],
+)
 def test_every_part_of_an_operator_shows(tag):
     terms = list(applications(OPERATORS[tag]))
     assert len(terms) > 1
@@ -206,8 +215,10 @@ def test_every_part_of_an_operator_shows(tag):
     "tag", [tag for tag, op in OPERATORS.items() if op.signature.is_named and op.meaning]
 )
 def test_every_part_of_a_named_term_shows_in_the_model(tag):
+    """In its own line: a part may be listed in the model for another reason, as the lengths always are."""
     terms = list(applications(OPERATORS[tag]))
-    assert terms and len({tuple(meanings(term)) for term in terms}) == len(terms)
+    own = {frozenset(meanings(term)) - frozenset(meanings(*term.args)) for term in terms}
+    assert terms and len(own) == len(terms)
 
 
 def test_what_still_prints_alike_is_refused_by_naming_both():

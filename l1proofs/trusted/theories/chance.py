@@ -46,7 +46,8 @@ SUBGAUSSIAN_LAWS = ("gaussian", "rademacher", "uniform", "subgaussian")
 
 def _noise_meaning(eps: Term, show: Callable[[Term], str]) -> str:
     scale, t = show(eps.scale), show(any_scalar(unused_name("t", eps, eps.scale)))
-    return f"{show(eps)} has " + NOISE_LAWS[law_of(eps)].format(f"({scale})" if " " in scale else scale, t=t)
+    entries = NOISE_LAWS[law_of(eps)].format(f"({scale})" if " " in scale else scale, t=t)
+    return f"{show(eps)} has {show(eps.n)} {entries}"
 
 
 Noise = Operator(

@@ -68,7 +68,7 @@ Loss = Operator(
 RowCounts = Operator(
     "RowCounts",
     "name: text, n: length -> vector n",
-    meaning="{self} holds any positive whole numbers: how often each row of the design is observed",
+    meaning="{self} holds any {n} positive whole numbers: how often each row of the design is observed",
     admits=_are_counts,
 )
 LabelLaw = Operator(
@@ -76,7 +76,7 @@ LabelLaw = Operator(
     "name: text, n: length -> vector n",
     text="⁺",  # so that a law named pi does not pass for the constant
     tex="^{+}",
-    meaning="each row's labels have any law whose risk has a minimiser; {self} is their chance of 1",
+    meaning="the labels of each of {n} rows have any law whose risk has a minimiser; {self} is their chance of 1",
     admits=_are_chances,
 )
 

@@ -118,29 +118,25 @@ LawWeights = Operator(
 """On an instance, the odds of the k matrices: k numbers, or k rows of n if each row chooses by itself."""
 
 
-def _law(term: Term, spelling: str, show: Callable[[Term], str]) -> str:
-    """The names Z, env(Z) and sd(Z) show that these share a law. With other names it must be said."""
-    stem, weights = str(term.weights.name).removesuffix(".weights"), term.weights
-    usual = (spelling.format(stem), f"{stem}.weights", f"{stem}.values")
-    is_usual = (term.name, weights.name, weights.values.name) == usual
-    return "" if is_usual else f"; the law is {show(weights)}, on the outcomes {show(weights.values)}"
+def _of_law(tag: str, spelling: str, meaning: Any, **more: Any) -> Operator:
+    """Only the names Z, env(Z) and sd(Z) show that these share a law, so no others are allowed."""
+
+    def check(term: Term) -> None:
+        stem, weights = str(term.weights.name).removesuffix(".weights"), term.weights
+        names = (spelling.format(stem), f"{stem}.weights", f"{stem}.values")
+        if (term.name, weights.name, weights.values.name) != names:
+            raise StatementError("{} is not named after its law, {} on {}", term, weights, weights.values)
+
+    signature = "name: text, weights: LawWeights n p -> matrix n p"
+    return Operator(tag, signature, meaning=meaning, check=check, **more)
 
 
 def _meaning(Z: Term, show: Callable[[Term], str]) -> str:
-    return (
-        f"{show(Z)} is any random matrix with {show(Z.n)} rows, {show(Z.p)} columns and"
-        f" {ROWS[Z.weights.rows.value]}; it is independent of all other random terms{_law(Z, '{}', show)}"
-    )
+    shape = f"{show(Z.n)} rows, {show(Z.p)} columns"
+    return f"{show(Z)} is any random matrix with {shape} and {ROWS[Z.weights.rows.value]}"
 
 
-def _holds(spelling: str, words: str) -> Callable[[Term, Callable[[Term], str]], str]:
-    return lambda term, show: f"{show(term)} holds {words}{_law(term, spelling, show)}"
-
-
-_OF_LAW = "name: text, weights: LawWeights n p -> matrix n p"
-RandomMatrix = Operator(
-    "RandomMatrix", _OF_LAW, meaning=_meaning, chance=SOURCE, admits=_is_outcome, read=_outcome
-)
+RandomMatrix = _of_law("RandomMatrix", "{}", _meaning, chance=SOURCE, admits=_is_outcome, read=_outcome)
 Centred = Operator(
     "Centred",
     "Z: RandomMatrix n p -> matrix n p",
@@ -149,15 +145,11 @@ Centred = Operator(
     meaning="E{Z} is the matrix of the entries' means",
     value=_centred,
 )
-Envelope = Operator(
-    "Envelope",
-    _OF_LAW,
-    meaning=_holds("env({})", "the least bound on each entry's distance from its mean"),
-    value=_envelope,
+_EACH_ENTRY = "{self} holds, for each entry of a random {self.n} by {self.p} matrix, "
+Envelope = _of_law(
+    "Envelope", "env({})", _EACH_ENTRY + "the least bound on its distance from its mean", value=_envelope
 )
-Deviation = Operator(
-    "Deviation", _OF_LAW, meaning=_holds("sd({})", "the standard deviation of each entry"), value=_deviation
-)
+Deviation = _of_law("Deviation", "sd({})", _EACH_ENTRY + "its standard deviation", value=_deviation)
 ScaledRows = Operator(
     "ScaledRows",
     "f: vector n, X: matrix n p -> matrix n p",

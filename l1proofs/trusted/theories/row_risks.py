@@ -41,7 +41,7 @@ def _signed_columns(term: Term, value: Any) -> Any:
     return value.add(addends)
 
 
-_OF = "{sample:unless (X, ell, w, π)}"
+_OF = "{sample:unless (X, ell, w, π⁺)}"
 RowRisks = Operator(
     "RowRisks",
     "sample: Sample n p, f: vector n -> vector n",
