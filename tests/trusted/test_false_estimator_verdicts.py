@@ -3,12 +3,14 @@
 from functools import reduce
 
 import pytest
+import sympy as sp
 
 import l1proofs as lp
-from l1proofs import norm1, norm_inf
+from l1proofs import Claim, norm1, norm2, norm_inf
 from l1proofs.language.translation import to_term
 from l1proofs.trusted.exact import matrices, programs
 from l1proofs.trusted.limits import PastLimit, metered
+from l1proofs.trusted.printing.sentences import meanings
 from l1proofs.trusted.recheck.exact import ExactInstance
 from l1proofs.trusted.recheck.minimisers import exact_map, program_of
 from l1proofs.trusted.theories.table import AXIOMS
@@ -25,6 +27,41 @@ def is_refused(work, limit):
     with pytest.raises(PastLimit), metered(limit):
         work()
     return True
+
+
+def model_lines(statement):
+    return meanings(to_term(statement))
+
+
+def test_an_average_says_where_its_estimator_is_defined():
+    """For α > −1 there is a minimiser, so it is only the convention that makes the claim false."""
+    alpha = sp.Symbol("alpha", real=True)
+    b = m.minimiser("b", lambda b: norm2(b - u) ** 2 + alpha * norm2(b) ** 2)
+    claim = Claim("integrable", lp.integrable(norm1(b)), [alpha > -1], witness={u: [1], alpha: -0.5})
+    assert claim.check(trials=1).verdict == "refuted"
+    assert "b is defined only where α ≥ 0" in model_lines(claim.statement)
+    assert "r is defined only where α > 0" in model_lines(lp.Probability(norm1(m.ridge("r", alpha)) >= 1))
+    assert "ℓ₁[w]∗(u) is defined only where ‖w‖₀ ≥ p" in model_lines(
+        lp.integrable(m.weighted_norm(w).dual(u))
+    )
+    assert not any("only where" in line for line in model_lines(lp.Expectation(norm1(m.beta_hat))))
+
+
+def test_no_norm_prints_as_the_dual_of_another():
+    R, other = m.any_norm("R"), m.any_norm("R_star")
+    assert (str(R.dual(u)), str(other(w))) == ("R∗(u)", "“R_star”(w)")
+
+
+@pytest.mark.parametrize(
+    ("R", "data", "shown"),
+    [
+        (m.group_norm("R"), [[0, 1], [2]], "‖·[{1, 2}]‖₂ + ‖·[{3}]‖₂"),
+        (m.any_norm("R"), [[3, "inf", [0, 1]], [1, 1, [2]]], "(3)·‖·[{1, 2}]‖∞ + ‖·[{3}]‖₁"),
+    ],
+)
+def test_a_counterexample_counts_groups_from_1_as_it_does_sets(R, data, shown):
+    result = Claim("false", R.decomposes(S), witness={m.p: 3, R: data, S: [1]}).check(trials=0)
+    assert {f"R = {shown}", "S = {2}"} <= set(result.counterexample.lines())
 
 
 def test_an_objective_is_paid_for_as_a_tree_each_time_it_is_read():

@@ -41,6 +41,8 @@ def parsed(name: str, sort: str) -> tuple[str, ...] | str:
         return quoted(name)
     if sort in ("margin", "norm") and name in _FUNCTIONS:
         return quoted(name)
+    if sort == "norm" and "_star" in name:  # R∗ is the dual of R
+        return quoted(name)
     if sort == SCALAR and name in _CONSTANTS:
         return name
     if match := MATHEMATICAL_NAME.fullmatch(name):

@@ -6,10 +6,10 @@ from typing import Protocol
 
 from l1proofs.trusted.limits import metered
 from l1proofs.trusted.printing.names import quoted as quoted
-from l1proofs.trusted.printing.terms import Printer, as_text, is_condition, stated_condition
+from l1proofs.trusted.printing.terms import Printer, as_text, is_condition, least_sign, stated_condition
 from l1proofs.trusted.terms.symbols import NOT, SIGNS, Symbol, kinds_of, signs_of
-from l1proofs.trusted.terms.term import SOURCE, Add, Number, Pow, Term
-from l1proofs.trusted.terms.traversal import averages, find, flattened, walk
+from l1proofs.trusted.terms.term import SOURCE, ZERO, Add, Gt, Number, Pow, Term, both
+from l1proofs.trusted.terms.traversal import averages, flattened, walk
 
 INTEGERS = {"integer", "even", "odd", "prime", "composite"}
 PROBABILITY_MEANING = (
@@ -43,11 +43,10 @@ def meanings(*terms: Term) -> list[str]:
             lines.append(
                 printer.filled(meaning, term) if isinstance(meaning, str) else meaning(term, printer.show)
             )
-    # Elsewhere a proof shows that the base is positive. In an average, this decides which outcomes count.
-    powers = [power for power in find(Pow, *averages(*terms)) if power.exponent.op is not Number]
-    lines += [
-        f"{printer.show(power)} is defined only where {printer.show(power.base > 0)}" for power in powers
-    ]
+    # Elsewhere a proof shows that each term is defined. In an average, this decides which outcomes count.
+    for term in walk(*averages(*terms)):
+        if needs := _unspoken_domain(term):
+            lines.append(f"{printer.show(term)} is defined only where {printer.show(both(*needs))}")
     if any(is_condition(part) and not stated_condition(term) for term in parts for part in term.args) or any(
         map(is_condition, terms)
     ):
@@ -58,6 +57,14 @@ def meanings(*terms: Term) -> list[str]:
     lines += [f"{', '.join(sources)} are independent of each other"] * (len(sources) > 1)
     symbols = [f"{', '.join(names)}: any {words}" for words, names in groups.items()]
     return list(dict.fromkeys(symbols + list(filter(None, lines))))
+
+
+def _unspoken_domain(term: Term) -> list[Term]:
+    """What a term needs that a reader might not ask of it, as that an estimator has no negative coefficient."""
+    if term.op is Pow and term.exponent.op is not Number:
+        return [term.base > 0]
+    needs = () if term.op.chance else dict.fromkeys(term.domain)
+    return [need for need in needs if not (need.rhs is ZERO and least_sign(need.lhs) >= (need.op is Gt))]
 
 
 def _range(symbol: Term) -> str:

@@ -262,14 +262,14 @@ def _has_logarithm(term: Term) -> bool:
     )
 
 
-def _least_sign(term: Term) -> int:
+def least_sign(term: Term) -> int:
     """1 if it is plainly positive wherever it is defined, 0 if plainly not negative, and otherwise -1."""
     if term.op is Number:
         return (term.value > 0) - (term.value < 0)
     if term.op is Symbol:
         return min(signs_of(term))
     if term.op in (Add, Mul, Pow):
-        signs = [_least_sign(part) for part in (term.args[:1] if term.op is Pow else term.args)]
+        signs = [least_sign(part) for part in (term.args[:1] if term.op is Pow else term.args)]
         return max(signs) if term.op is Add and min(signs) >= 0 else min(signs)
     if term.op is core.Log:  # of a positive integer, as in log(2p)
         return (
@@ -285,7 +285,7 @@ def _can_share_a_root(roots: Sequence[_Factor]) -> bool:
     """sympy splits √(2·log(p)/n) in three. One root must be defined just where the three are."""
     if len(roots) < 2 or all(root.is_below for root in roots):
         return False
-    signs = [_least_sign(root.base) for root in roots]
+    signs = [least_sign(root.base) for root in roots]
     return sum(sign < 1 for sign in signs) <= 1 or min(signs) >= 0
 
 

@@ -11,6 +11,7 @@ from l1proofs.trusted.recheck.exact import ExactInstance
 from l1proofs.trusted.terms.signatures import SET
 from l1proofs.trusted.terms.term import Term
 from l1proofs.trusted.terms.traversal import leaves
+from l1proofs.trusted.theories.norms import AnyNorm, GroupNorm
 from l1proofs.trusted.theories.random_matrices import RandomMatrix
 from l1proofs.trusted.theories.vectors import Coordinate
 
@@ -22,8 +23,11 @@ def assignments(values: Mapping[Term, Any]) -> Iterator[tuple[str, Shown]]:
     for term, data in values.items():
         name = as_text(term)
         if term.sort == SET:
-            members = ", ".join(str(index + 1) for index in data)
-            yield name, members if term.op is Coordinate else f"{{{members}}}"
+            yield name, str(data[0] + 1) if term.op is Coordinate else _set(data)
+        elif term.op is GroupNorm:
+            yield name, " + ".join(_block(1, 2, group) for group in data)
+        elif term.op is AnyNorm:
+            yield name, " + ".join(_block(*block) for block in data)
         elif term.op is RandomMatrix and (position := _entry(data)).isdecimal():
             yield name, f"{as_text(term.weights.values)}[{int(position) + 1}]"
         elif isinstance(data, list) and data and all(map(_is_matrix, data)):
@@ -38,6 +42,15 @@ def as_lines(name: str, shown: Shown) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
     first, *rest = (f"[{'  '.join(map(str.rjust, row, widths))}]" for row in shown)
     return [f"{name} = {first}", *(" " * len(f"{name} = ") + row for row in rest)]
+
+
+def _set(indices: Any) -> str:
+    return "{" + ", ".join(str(index + 1) for index in indices) + "}"
+
+
+def _block(weight: Any, order: Any, indices: Any) -> str:
+    norm = f"‖·[{_set(indices)}]‖" + {1: "₁", 2: "₂"}.get(order, "∞")
+    return norm if weight == 1 else f"({_entry(weight)})·{norm}"
 
 
 def _is_matrix(data: Any) -> bool:
