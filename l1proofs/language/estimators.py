@@ -12,12 +12,24 @@ from l1proofs.language.translation import as_scalar, to_term
 from l1proofs.language.typed import as_statement, listed
 from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.normal_form.normaliser import evident_sign
-from l1proofs.trusted.terms.term import FALSE, POSITIVE, REAL, TRUE, Bound, Eq, Scaled, Term, both
+from l1proofs.trusted.terms.term import (
+    FALSE,
+    POSITIVE,
+    REAL,
+    TRUE,
+    Bound,
+    Eq,
+    Masked,
+    Scaled,
+    Sum,
+    Term,
+    both,
+)
 from l1proofs.trusted.terms.traversal import walk
 from l1proofs.trusted.theories.estimators import Minimiser
-from l1proofs.trusted.theories.norms import NormOf, WeightedNorm
+from l1proofs.trusted.theories.norms import GENERAL_NORMS, NormOf, SortedNorm, WeightedNorm
 from l1proofs.trusted.theories.objectives import Summand, read_problem
-from l1proofs.trusted.theories.selections import Above, EntryPowers
+from l1proofs.trusted.theories.selections import Above, EntryPowers, Intersection
 from l1proofs.trusted.theories.vectors import Entrywise, NamedVector, Norm1
 
 OfVector = Callable[[Operand], Any]
@@ -58,17 +70,40 @@ def _infinite_weights(summand: Summand) -> list[Term]:
         if each.op is Entrywise
         for side in (1, -1)
     ]
-    pairs += [(norm.R.w, norm.v)] if norm.op is NormOf and norm.R.op is WeightedNorm else []
+    if norm.op is NormOf and norm.R.op is WeightedNorm:
+        pairs.append((norm.R.w, norm.v))
+    if norm.op in GENERAL_NORMS and norm.R.op is SortedNorm:
+        _require_finite(norm.R.w, norm.R)
     for weights, weighted in pairs:
-        while weights.op in (Scaled, NamedVector):
-            weights = weights.args[1]
-        if weighted.is_open and weights.op is EntryPowers and evident_sign(weights.exponent) == REAL:
-            if evident_sign(-weights.exponent) != POSITIVE:
-                raise StatementError(
-                    "the exponent of the weights {} must be plainly negative or plainly at least 0", weights
-                )
-            found.append(Eq(Norm1(weighted[~Above(weights.v, 0)]), 0))
+        if weighted.is_open and (infinite := _infinite_entries(weights)):
+            found.append(Eq(Norm1(weighted[infinite]), 0))
     return found
+
+
+def _infinite_entries(weights: Term) -> Term | None:
+    if weights.op in (Scaled, NamedVector):
+        return _infinite_entries(weights.args[1])
+    if weights.op is Masked:
+        return (inside := _infinite_entries(weights.v)) and Intersection(inside, weights.S)
+    for part in weights.args if weights.op in (Sum, Entrywise, EntryPowers) else ():
+        _require_finite(part, weights)
+    if weights.op is not EntryPowers or evident_sign(weights.exponent) != REAL:
+        return None
+    if evident_sign(-weights.exponent) != POSITIVE:
+        raise StatementError(
+            "the exponent of the weights {} must be plainly negative or plainly at least 0", weights
+        )
+    return ~Above(weights.v, 0)
+
+
+def _require_finite(part: Term, whole: Term) -> None:
+    if _infinite_entries(part):
+        raise StatementError(
+            "{} is not accepted: it would take the infinite weights in {} for 0. Apply a negative power last,"
+            " or by itself, as in entrywise(w, entrywise(abs(v) ** -1, b))",
+            whole,
+            part,
+        )
 
 
 def _constraint(statement: Any) -> Term:

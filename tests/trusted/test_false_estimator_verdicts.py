@@ -6,7 +6,8 @@ import pytest
 import sympy as sp
 
 import l1proofs as lp
-from l1proofs import Claim, norm1, norm2, norm_inf
+from l1proofs import Claim, entrywise, norm1, norm2, norm_inf
+from l1proofs.falsify.evaluate.proposals import exact_instance
 from l1proofs.language.translation import to_term
 from l1proofs.trusted.exact import matrices, programs
 from l1proofs.trusted.limits import PastLimit, metered
@@ -62,6 +63,28 @@ def test_no_norm_prints_as_the_dual_of_another():
 def test_a_counterexample_counts_groups_from_1_as_it_does_sets(R, data, shown):
     result = Claim("false", R.decomposes(S), witness={m.p: 3, R: data, S: [1]}).check(trials=0)
     assert {f"R = {shown}", "S = {2}"} <= set(result.counterexample.lines())
+
+
+@pytest.mark.parametrize("weights", [(abs(u) ** -1)[S], 2 * m.define("z", abs(u) ** -1)[S]])
+def test_an_infinite_weight_stays_infinite_under_a_mask(weights):
+    b = m.minimiser("b", lambda b: norm2(b - w) ** 2 + norm1(entrywise(weights, b)))
+    value = {m.p: 3, u: [0, 0, 1], w: [5, 5, 5], S: [0]}
+    fit = exact_instance({to_term(leaf): entries for leaf, entries in value.items()})(b.term)
+    assert fit == [0, 5, 5]
+
+
+@pytest.mark.parametrize(
+    "penalty",
+    [
+        lambda z, b: norm1(entrywise(abs(z), b)),
+        lambda z, b: norm1(entrywise(entrywise(w, z), b)),
+        lambda z, b: m.weighted_norm(z + abs(w))(b),
+        lambda z, b: m.sorted_norm(z)(b),
+    ],
+)
+def test_an_infinite_weight_never_passes_for_zero(penalty):
+    with pytest.raises(lp.StatementError, match="infinite weights"):
+        m.minimiser("b", lambda b: norm2(b - w) ** 2 + penalty(abs(u) ** -1, b))
 
 
 def test_an_objective_is_paid_for_as_a_tree_each_time_it_is_read():
