@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,12 @@ from hypothesis import strategies as st
 from l1proofs.audit.claims import Claim
 from l1proofs.audit.loading import load
 from l1proofs.audit.run import check
-from l1proofs.falsify.draw.draw import InstanceMaker
+from l1proofs.falsify.draw.draw import Draw, InstanceMaker
 from l1proofs.falsify.draw.table import RULES
-from l1proofs.falsify.evaluate.instance import FloatInstance
-from l1proofs.falsify.search.trials import ROUNDING_SLACK, trial_seed
+from l1proofs.falsify.search.found import confirmed
+from l1proofs.falsify.search.rationals import TOLERANCES, candidates
+from l1proofs.falsify.search.shrinking import entry_count
+from l1proofs.falsify.search.trials import ROUNDING_SLACK, SMALL, trial_seed
 from l1proofs.language.functions import norm1
 from l1proofs.language.linear import LinearModel
 from l1proofs.language.translation import to_term
@@ -25,6 +28,8 @@ from l1proofs.language.typed import as_statement
 from l1proofs.report.terminal import print_claim
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.printing.terms import as_text
+from l1proofs.trusted.terms.term import Term
+from l1proofs.trusted.terms.traversal import leaves
 
 __all__ = ["claim_tests", "instances", "lasso_problems"]
 
@@ -34,8 +39,8 @@ DRAWS_PER_EXAMPLE = 50
 class Example:
     """One instance in floats. Hypothesis discards it if it is asked for something undefined."""
 
-    def __init__(self, value: FloatInstance) -> None:
-        self._value = value
+    def __init__(self, draw: Draw) -> None:
+        self._draw, self._value = draw, draw.value
 
     def __call__(self, term: Any) -> Any:
         """A float or an array; for a constant such as φ, possibly an interval with `low` and `high`."""
@@ -51,9 +56,20 @@ class Example:
         statement = as_statement(statement)
         try:
             with np.errstate(all="ignore"):
-                return self._value.holds(statement) or -ROUNDING_SLACK < self._value.slack(statement) < 0
+                if self._value.holds(statement) or -ROUNDING_SLACK < self._value.slack(statement) < 0:
+                    return True
         except ArithmeticError:
             reject()
+        return self._holds_exactly(statement)
+
+    def _holds_exactly(self, statement: Term) -> bool:
+        """Cancellation inside a term, as in exp(x) − 1 − x, can cost more than rounding."""
+        with suppress(ArithmeticError):
+            if entry_count(self._draw) <= SMALL:
+                for data in candidates(self._draw, TOLERANCES[-1:]):
+                    if data.keys() >= set(leaves(statement)):
+                        return not confirmed(Judgement(statement), data, self._value.seed)
+        return False
 
     def __repr__(self) -> str:
         values = (f"{as_text(leaf)}={self._value.known.get(leaf)!r}" for leaf in self._value.data)
@@ -78,8 +94,10 @@ def _examples(judgement: Judgement) -> st.SearchStrategy[Example]:
     maker = InstanceMaker(judgement, RULES)
 
     def first_that_fits(seed: int) -> Example:
-        values = (maker.instance(trial_seed(seed, attempt)) for attempt in range(DRAWS_PER_EXAMPLE))
-        return Example(next(filter(None, values), None) or reject())
+        for attempt in range(DRAWS_PER_EXAMPLE):
+            with suppress(ArithmeticError):
+                return Example(maker.draw(trial_seed(seed, attempt)))
+        reject()
 
     return st.integers(0, 2**31).map(first_that_fits)
 

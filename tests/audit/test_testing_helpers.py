@@ -28,6 +28,12 @@ def test_instances_break_a_wrong_statement():
     assert value(off) > value(on) / 2
 
 
+@given(instances(lp.Claim("tiny", x > 0, given=[x > 0, x < sp.Rational(1, 10**9)])))
+def test_cancellation_in_floats_is_no_failure(value):
+    assert value.holds((sp.exp(x) - 1 - x) / x**2 >= sp.Rational(1, 2))
+    assert not value.holds(sp.log(1 + x) >= 2 * x)
+
+
 def test_impossible_hypotheses_do_not_pass_in_silence():
     @settings(suppress_health_check=["filter_too_much", "too_slow"], max_examples=1, phases=["generate"])
     @given(instances(lp.Claim("none", x >= 0, given=[sp.false])))
