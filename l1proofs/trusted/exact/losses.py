@@ -121,7 +121,7 @@ class Ball:
         for point in (self.middle, *self.corners()):
             errors = [z - best for z, best in zip(point, rows.best, strict=True)]
             required = c * value.power(root_mean_square(rows.counts, errors, value), q)
-            if signs(value.add([rows.excess(point), -required])) == {-1}:
+            if signs(value.add([rows.risk(point), -rows.risk(rows.best), -required])) == {-1}:
                 return value.array(0)
         return value.enclosure(value.array(0), value.array(1))
 
