@@ -97,7 +97,7 @@ def _examples(judgement: Judgement) -> st.SearchStrategy[Example]:
         for attempt in range(DRAWS_PER_EXAMPLE):
             with suppress(ArithmeticError):
                 return Example(maker.draw(trial_seed(seed, attempt)))
-        reject()
+        return reject()
 
     return st.integers(0, 2**31).map(first_that_fits)
 

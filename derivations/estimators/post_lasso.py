@@ -26,13 +26,9 @@ oracle = Step(
     "estimators.post-lasso-oracle",
     prediction_error(b) <= 9 * lam**2 * s / (16 * m.phi**2),
     [lam >= 4 * N, m.phi > 0],
-    title="Prediction error of the lasso that selects",
 )
 supported = Step(
-    "estimators.post-lasso-support",
-    equal(refit[selected], refit),
-    using=[fact("minimality", refit, b)],
-    title="The refit stays on the selected columns",
+    "estimators.post-lasso-support", equal(refit[selected], refit), using=[fact("minimality", refit, b)]
 )
 pythagoras = Step(
     "estimators.post-lasso-pythagoras",
@@ -45,7 +41,6 @@ pythagoras = Step(
         fact("full_norm_comparison", X @ (refit - b) - projected),
         "projection",
     ],
-    title="Refitting adds at most the projected noise",
 )
 bound = theorem(
     "post-lasso",

@@ -24,29 +24,31 @@ def forbidden(v, first=first):
     return v - entrywise(signs(first), entrywise(signs(first), v))
 
 
-def at_each_entry(name, statement, given, note):
-    return Step(
-        f"slides.3.1-finite.{name}", statement, given, ["entry", "entry_range", "entry_of_support"], note=note
-    )
+def at_each_entry(name, statement, given, title):
+    facts = ["entry", "entry_range", "entry_of_support"]
+    return Step(f"slides.3.1-finite.{name}", statement, given, facts, title=title)
 
 
 truth_competes = at_each_entry(
-    "truth", abs(forbidden(m.beta0)[j]) <= 0, close, "The true coefficients have finite weights."
+    "truth", abs(forbidden(m.beta0)[j]) <= 0, close, "The true coefficients have finite weights"
 )
 part_competes = at_each_entry(
-    "part", abs(forbidden(b[S])[j]) <= abs(forbidden(b)[j]), [], "So have the true coefficients of a fit."
+    "part",
+    abs(forbidden(b[S])[j]) <= abs(forbidden(b)[j]),
+    [],
+    "A fit's part on the true support has finite weights",
 )
 light = at_each_entry(
     "light",
     least * (abs(weighted(m.beta0)[j]) - abs(weighted(b)[j])) <= 2 * abs((b - m.beta0)[j]),
     close,
-    "On the support, the weights are at most 2/βₘᵢₙ.",
+    "On the support, the weights are at most 2/βₘᵢₙ",
 )
 heavy = at_each_entry(
     "heavy",
     abs(b[~S][j]) <= r * (abs(weighted(b)[j]) - abs(weighted(b[S])[j])),
     [close[0], norm_inf(forbidden(b)) <= 0],
-    "Off the support, they are at least 1/r.",
+    "Off the support, the weights are at least 1/r",
 )
 
 start = m.least_squares("b_hat")

@@ -31,11 +31,12 @@ def same_exponentials(a, b):
     return [fact("exp_tangent", a, b), fact("exp_tangent", b, a)]
 
 
-def by_slope(name, low, high, variable, start, given, facts, note):
+def by_slope(name, low, high, variable, start, given, facts, title, note):
     """low ≤ high from `start` on, by the mean value theorem. `facts` takes the point in between."""
     point = lp.mean_point("xi", high - low, variable, start)
     using = [fact("mean_value", point), *facts(point)]
-    return Step(f"thesis.logistic-margin.{name}", low <= high, [variable >= start, *given], using, note=note)
+    given = [variable >= start, *given]
+    return Step(f"thesis.logistic-margin.{name}", low <= high, given, using, title=title, note=note)
 
 
 constant = t * (1 - t) * bend(mu) / mu**2
@@ -47,6 +48,7 @@ one_side = by_slope(
     0,
     [q < 1],
     lambda point: [fact("exp_sum", point, -point), fact("exp_tangent", point, 0)],
+    "A row's excess risk, right of the log-odds",
     "The curvature falls at most exponentially.",
 )
 pade = Step(
@@ -63,6 +65,7 @@ flattens = by_slope(
     d,
     [],
     lambda point: [pade.at({d: point})],
+    "The quadratic constant falls with the distance",
     "bend(x)/x² falls.",
 )
 mirror = Step(

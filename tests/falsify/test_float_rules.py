@@ -28,7 +28,7 @@ OF_RESPONSE = [
     *(sparsity.Support("T", y), ~sparsity.Support("T", y), vectors.Size(sparsity.Support("T", y))),
     *(design.GramSolution(X, S, u), lasso.Ridge("ridge", X, y, lam), fit),
     *(op(S, sparsity.Support("T", u)) for op in selections.COMBINED),
-    *(selections.Above(u, Fraction(5, 2)), selections.ShortestFit(X, S, y)),
+    selections.Above(u, Fraction(5, 2)),
 ]
 OF_DESIGN = [
     *(vectors.UnitVector(j), matrices.ColumnNorms(X), matrices.RowMaxima(X), sparsity.SmallestEntry(0 * v)),
@@ -39,7 +39,7 @@ OF_DESIGN = [
         op(X, S)
         for op in (design.LeastBlockEigenvalue, design.LargestBlockEigenvalue, design.Irrepresentable)
     ),
-    *(lasso.FewestNonZeros(fit), lasso.Oracle("oracle", X, y, lam / 9)),
+    *(lasso.FewestNonZeros(fit), lasso.Oracle("oracle", X, y, lam / 9), selections.ShortestFit(X, S, y)),
 ]
 ONLY_IN_FLOATS = [lasso.AdaptiveLasso("adaptive", X, y, lam, u, 1), lasso.OnPath(X, y, S)]
 DESCENT = lasso.CoordinateDescent("descent", X, y, 2 * lam, v, 2000)
