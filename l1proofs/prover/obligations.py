@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import lru_cache
 
 from l1proofs.prover.arithmetic.refuter import Refuter
 from l1proofs.prover.budget import Budget
+from l1proofs.prover.facts.optimality import on_the_support
 from l1proofs.prover.facts.scope import Rule, Scope
 from l1proofs.prover.facts.sources import AxiomUse, Lemma, Source, without_guards
 from l1proofs.prover.facts.table import RULES
-from l1proofs.prover.records import Solution
+from l1proofs.prover.records import Solution, theorem_from
 from l1proofs.trusted.kernel.judgements import Judgement
+from l1proofs.trusted.kernel.theorems import Theorem
 from l1proofs.trusted.normal_form.formula import Formula, Literal, conjuncts, literals
 from l1proofs.trusted.normal_form.normaliser import Normaliser
 from l1proofs.trusted.terms.axioms import DEFINED
@@ -18,9 +21,41 @@ from l1proofs.trusted.terms.signatures import VECTOR
 from l1proofs.trusted.terms.term import Term
 from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories.norms import ALL_NORMS
+from l1proofs.trusted.theories.table import AXIOMS
 from l1proofs.trusted.theories.vectors import Inner, Norm1, Norm2
 
 NAMED_FROM_TIER = 2
+LEMMA_SECONDS = 5.0
+
+
+@lru_cache(maxsize=1024)
+def theorem_by(judgement: Judgement, facts: tuple[Source, ...]) -> Theorem | None:
+    """A lemma whose facts are known in advance."""
+    budget = Budget(LEMMA_SECONDS)
+    sources = [source for fact in facts for source in _instances(fact, None)]
+    solution = Obligation(judgement, [], sources, budget).solve(Refuter(budget))
+    return theorem_from(judgement, [], [solution]) if solution else None
+
+
+@lru_cache(maxsize=1024)
+def _derived(derive: Callable[..., list[Source]], arguments: tuple[Term, ...]) -> list[Source]:
+    """Each tier must meet the same lemmas again."""
+    return derive(*arguments, theorem_by)
+
+
+def _instances(use: Source, names: Collection[str] | None) -> list[Source]:
+    """`first_order` and `optimality` are axioms only of the built-in lasso. For others, `growth` gives both."""
+    if isinstance(use, Lemma):
+        return [use]
+    if use.name == "growth" and (names is None or "first_order" in names):
+        return [
+            AxiomUse("first_order", use.arguments)
+            if any(AXIOMS["first_order"].matches(use.arguments))
+            else use
+        ]
+    if use.name == "optimality" and not any(AXIOMS[use.name].matches(use.arguments)):
+        return _derived(on_the_support, use.arguments)
+    return [use]
 
 
 class Obligation:
@@ -63,9 +98,17 @@ class Obligation:
             self._formulas[source] = conjuncts(self.normaliser.not_false(self.statements[source]))
         return self._formulas[source]
 
+    def may_use(self, axiom: str) -> bool:
+        return (
+            self.names is None or axiom in self.names or (axiom == "growth" and "first_order" in self.names)
+        )
+
+    def instances(self, use: AxiomUse) -> list[Source]:
+        return _instances(use, self.names)
+
     def tiers(self) -> Iterator[list[Source]]:
         """Growing lists of facts."""
-        rules = [rule for rule in RULES if rule.free or self.names is None or rule.axiom in self.names]
+        rules = [rule for rule in RULES if rule.free or self.may_use(rule.axiom)]
         first, count = 0 if self.names is None else NAMED_FROM_TIER, -1
         for tier in sorted({max(first, rule.tier) for rule in rules}):
             with self.budget.normalising():
@@ -74,13 +117,20 @@ class Obligation:
                 count = len(sources)
                 yield sources
 
+    def _at(self, rule: Rule, arguments: tuple[Term, ...]) -> list[Source]:
+        return (
+            _derived(rule.derive, arguments)
+            if rule.derive
+            else self.instances(AxiomUse(rule.axiom, arguments))
+        )
+
     def _chosen(self, rules: Sequence[Rule]) -> list[Source]:
         # A vector that a citation is taken at is worth splitting and comparing.
         arguments = [Norm1(guard.x) for guard in find(DEFINED[VECTOR], *self.shown)]
         scope = Scope([*self.shown, *arguments], self.normaliser)
         sources: dict[Source, None] = dict.fromkeys(self.cited)
         for rule in rules:
-            for use in [AxiomUse(rule.axiom, tuple(terms)) for terms in rule.propose(scope)]:
+            for use in [use for terms in rule.propose(scope) for use in self._at(rule, tuple(terms))]:
                 if self.formulas_of(use) and use not in sources:
                     sources[use] = None
                     scope.add(without_guards(self.statements[use]))

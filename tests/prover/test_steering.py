@@ -11,6 +11,7 @@ from l1proofs import norm0, norm1, norm2, norm_inf, size
 from l1proofs.audit import examine
 from l1proofs.language.translation import to_term
 from l1proofs.prover.budget import Budget, interlude
+from l1proofs.prover.facts.optimality import balance
 from l1proofs.prover.proofs import find_proof
 from l1proofs.prover.steering import lemmas
 
@@ -94,7 +95,7 @@ def test_every_general_lemma_has_a_proof():
         lemmas.image_by_l1(X, vector),
         lemmas.adjoint_by_eigenvalue(X, rows, None),
         lemmas.adjoint_by_eigenvalue(X, rows, indices),
-        lemmas.active_columns(fit, vector),
+        lemmas.active_columns(fit, balance(fit), vector),
         *lemmas.ordered_constants(X, indices, x),
         lemmas.coherence_bounds_kappa(X, indices, x),
     ]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
+from l1proofs.prover.facts.optimality import Balance, balance, pulls
 from l1proofs.prover.facts.scope import Arguments, Rule, Scope
 from l1proofs.prover.facts.sources import support_of
 from l1proofs.trusted.terms.term import Correlations, Image, Masked, Operator, Term
-from l1proofs.trusted.terms.traversal import find
+from l1proofs.trusted.terms.traversal import walk
 from l1proofs.trusted.theories import design
 from l1proofs.trusted.theories.design import (
     EIGENVALUES,
@@ -17,7 +19,6 @@ from l1proofs.trusted.theories.design import (
     GramSolution,
     gram,
 )
-from l1proofs.trusted.theories.lasso import LassoSolution, pull
 from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, SmallestEntry, Support
 from l1proofs.trusted.theories.vectors import Norm1, Norm2, NormInf
 
@@ -138,22 +139,21 @@ def at_stated_signs(scope: Scope) -> Arguments:
                 yield theta, solution.target
 
 
-def _optimal_supports(scope: Scope) -> Iterator[Term]:
+def _optimal_supports(scope: Scope) -> Iterator[tuple[Term, Balance]]:
     """The support of each solution whose entries or residual correlations the statement looks at."""
     looked_at = scope.stated(NonZeroCount, Signs, Support, Correlations)
     looked_at += [bounded for each in scope.comparisons() for _, bounded, _ in each.norms(NormInf)]
-    for solution in scope.stated(LassoSolution):
-        if scope.stated(Coherence) or solution in find(LassoSolution, *looked_at):
-            yield _support(scope, solution)
+    for solution in scope.estimators():
+        if (found := balance(solution)) and (scope.stated(Coherence) or solution in walk(*looked_at)):
+            yield _support(scope, solution), found
 
 
 def _imbalances(scope: Scope) -> Iterator[tuple[Term, Term]]:
     """Two vectors that are zero: the optimality conditions on the support, and λ times the signs off it."""
-    for S in _optimal_supports(scope):
-        solution = S.v
-        if Signs(solution) in scope.stated(Signs):
-            push = solution.lam * Signs(solution)
-            yield pull(solution)[S] - push, push[~S]
+    for S, (pull, level) in _optimal_supports(scope):
+        if Signs(S.v) in scope.stated(Signs):
+            push = level * Signs(S.v)
+            yield pull[S] - push, push[~S]
 
 
 def zero_in_every_norm(scope: Scope) -> Arguments:
@@ -166,18 +166,17 @@ def signs_on_the_support_alone(scope: Scope) -> Arguments:
 
 
 def of_inspected_solutions(scope: Scope) -> Arguments:
-    yield from ((S,) for S in _optimal_supports(scope))
+    yield from ((S,) for S, _ in _optimal_supports(scope))
 
 
 def residual_and_noise(scope: Scope) -> Arguments:
     """Xᵀ(Xβ̂ − y) + Xᵀε is Σ times the error, and on the support the correlations are λ times the signs."""
-    for S in _optimal_supports(scope):
-        solution, X, active = S.v, S.v.X, pull(S.v)[S]
-        for other in scope.stated(Correlations):
-            if other.X is X:
-                yield NormInf(X.T @ (X @ solution - solution.y)), NormInf(other)
-        yield Norm2(active - solution.lam * Signs(solution)), Norm2(solution.lam * Signs(solution))
-        yield Norm2(solution.lam * Signs(solution) - active), Norm2(active)
+    for S, (pull, level) in _optimal_supports(scope):
+        for (_, own), other in product(pulls(S.v), scope.stated(Correlations)):
+            if own.op is Correlations and other.X is own.X:
+                yield NormInf(-own), NormInf(other)
+        active, push = pull[S], level * Signs(S.v)
+        yield from ((Norm2(active - push), Norm2(push)), (Norm2(push - active), Norm2(active)))
 
 
 def each_sign_vector(scope: Scope) -> Arguments:

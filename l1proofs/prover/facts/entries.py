@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import permutations, product
 
 from l1proofs.prover.facts.scope import Arguments, Rule, Scope
-from l1proofs.prover.facts.sources import Lemma, Source
+from l1proofs.prover.facts.sources import Lemma, Prover, Source, uses
 from l1proofs.prover.records import lifted
 from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.kernel.judgements import Judgement
-from l1proofs.trusted.terms.term import Complement, Masked, Scaled, Sum, Term
+from l1proofs.trusted.terms.term import Complement, Eq, Masked, Scaled, Sum, Term
 from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories.selections import EntryPowers
 from l1proofs.trusted.theories.sparsity import Signs, SmallestEntry, Support
@@ -19,12 +20,15 @@ from l1proofs.trusted.theories.vectors import (
     Entrywise,
     Inner,
     NamedVector,
+    Norm2,
     NormInf,
     Ones,
     UnitVector,
+    VectorSymbol,
 )
 
 BY_ENTRIES = (Ones, Entrywise, Signs, EntryPowers, Masked)
+MAX_WEIGHTED = 6
 
 
 def with_sums(judgement: Judgement, cited: Sequence[Source]) -> list[Source]:
@@ -75,7 +79,29 @@ def of_masking_supports(scope: Scope) -> Arguments:
             yield unit, _plain(vector.S)
 
 
+def weighted_squares(scope: Scope) -> Arguments:
+    """The normal form does not know that w∘v is linear in v. Its products are, once w is moved across."""
+    squared = [norm.v for norm in scope.find(Norm2) if norm.v.op is Entrywise]
+    for w in scope.weights():
+        parts = {scope.form(v): v for each in squared for own, v in permutations(each.args) if own is w}
+        yield from ((w, u, v) for u, v in product(parts.values(), repeat=2) if len(parts) <= MAX_WEIGHTED)
+
+
+def _moved_across(weights: Term, first: Term, second: Term, prove: Prover) -> list[Source]:
+    """⟨w∘u, w∘v⟩ = ⟨u, w∘(w∘v)⟩."""
+    w, u, v = (VectorSymbol(f"any {name} of length {weights.length.name}", weights.length) for name in "wuv")
+    e = UnitVector(Coordinate("any entry", w.length))
+    wu, wv, wwv = (Inner(e, Entrywise(w, part)) for part in (u, v, Entrywise(w, v)))
+    entry = prove(
+        Judgement(Eq(wu * wv, Inner(e, u) * wwv)), uses(*(("entry", each) for each in (wu, wv, wwv)))
+    )
+    return (
+        [Lemma("weights move across", lifted(entry, e.j), {w: weights, u: first, v: second})] if entry else []
+    )
+
+
 RULES = (
+    Rule("entry", weighted_squares, tier=0, derive=_moved_across),
     Rule("entry", definitions, tier=1),
     Rule("entry_range", of_stated_extremes, tier=1),
     Rule("entry_of_support", of_masking_supports, tier=1),

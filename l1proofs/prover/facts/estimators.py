@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
+from l1proofs.prover.facts.optimality import at_an_entry, balance
 from l1proofs.prover.facts.scope import Arguments, Contrast, Rule, Scope
 from l1proofs.prover.facts.vectors import unmasked
-from l1proofs.trusted.terms.term import ONE, Correlations, Operator, Term
+from l1proofs.trusted.terms.term import ONE, Correlations, Masked, Operator, Term
 from l1proofs.trusted.terms.traversal import find, walk
-from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.norms import GENERAL_NORMS, Aligned, DualNormOf, NormOf, of_another
 from l1proofs.trusted.theories.peaks import Peak
 from l1proofs.trusted.theories.selections import Projected, spanned
+from l1proofs.trusted.theories.sparsity import Signs
 from l1proofs.trusted.theories.vectors import (
     NORMS,
     AllIndices,
@@ -36,16 +37,6 @@ def against_zero(scope: Scope) -> Arguments:
 
 def against_a_multiple(scope: Scope) -> Arguments:
     yield from ((estimator, 2 * estimator) for estimator in scope.estimators())
-
-
-def _tangents(propose: Callable[[Scope], Arguments], tier: int) -> Iterator[Rule]:
-    """The built-in lasso has an older axiom that says what `growth` does."""
-
-    def where(is_lasso: bool, scope: Scope) -> Arguments:
-        return (pair for pair in propose(scope) if (pair[0].op is LassoSolution) == is_lasso)
-
-    yield Rule("first_order", partial(where, True), tier, stage=0)
-    yield Rule("growth", partial(where, False), tier, stage=0)
 
 
 def noise_against_error(scope: Scope) -> Arguments:
@@ -83,6 +74,60 @@ def lengths_against_errors(scope: Scope) -> Arguments:
     yield from ((norm.v, error) for norm, error in _against_errors(scope, scope.stated(Norm2)))
 
 
+def _outside(scope: Scope, *kinds: Operator) -> list[Term]:
+    """The stated norms of what is no coefficient vector, such as the noise's correlations."""
+    points = {*scope.weights(), *(each.other for each in scope.comparisons())}
+    return [
+        norm
+        for norm in scope.stated(*kinds)
+        if unmasked(norm.v) not in points and scope.estimators().keys().isdisjoint(walk(norm))
+    ]
+
+
+def _against_changes(scope: Scope, kind: Operator, dual: Operator) -> Iterator[tuple[Term, Term]]:
+    """A stated norm, with how the argument of its dual in a problem changes, such as D times the error."""
+    changes = [change.v for each in scope.comparisons() for _, _, change in each.norms(dual)]
+    for norm, change in product(_outside(scope, kind), scope.distinct(changes)):
+        if norm.v.length is change.length:
+            yield norm, change
+
+
+def maxima_against_changes(scope: Scope) -> Arguments:
+    yield from ((norm.v, change) for norm, change in _against_changes(scope, NormInf, Norm1))
+
+
+def sums_against_changes(scope: Scope) -> Arguments:
+    """A vector that is said to vanish has a stated ℓ1 norm too."""
+    yield from ((change, norm.v) for norm, change in _against_changes(scope, Norm1, NormInf))
+    yield from ((error, norm.v) for norm, error in _against_errors(scope, _outside(scope, Norm1)))
+
+
+def duals_against_changes(scope: Scope) -> Arguments:
+    yield from _against_changes(scope, DualNormOf, NormOf)
+
+
+def lengths_against_changes(scope: Scope) -> Arguments:
+    yield from ((norm.v, change) for norm, change in _against_changes(scope, Norm2, Norm2))
+
+
+def _against_estimators(scope: Scope, *kinds: Operator) -> Iterator[tuple[Term, Term]]:
+    """Beside zero, an estimator is its own error."""
+    pairs = product(_outside(scope, *kinds), scope.estimators())
+    return ((norm, estimator) for norm, estimator in pairs if norm.v.length is estimator.length)
+
+
+def duals_against_estimators(scope: Scope) -> Arguments:
+    yield from _against_estimators(scope, DualNormOf)
+
+
+def lengths_against_estimators(scope: Scope) -> Arguments:
+    yield from ((norm.v, estimator) for norm, estimator in _against_estimators(scope, Norm2))
+
+
+def sums_against_estimators(scope: Scope) -> Arguments:
+    yield from ((estimator, norm.v) for norm, estimator in _against_estimators(scope, Norm1))
+
+
 def _signed(norm: Term) -> Term:
     return of_another(norm, -norm.v)
 
@@ -118,37 +163,68 @@ def constrained_changes(scope: Scope) -> Arguments:
                 yield (change.v,)
 
 
-def _toward_a_dual_norm(scope: Scope, *kinds: Operator) -> Iterator[tuple[Term, Term, Term]]:
-    """An estimator, a dual norm of its residual's correlations, and a step that attains it. Growth along that
-    step gives the optimality conditions, which the built-in lasso has as an axiom.
+def _toward_a_dual_norm(scope: Scope, *kinds: Operator) -> Iterator[tuple[Contrast, Term]]:
+    """An estimator beside itself moved by a step, and the norm of its residual's correlations that the step
+    attains. Growth along it gives the optimality conditions, as the fact `optimality` does for an ℓ1 penalty.
     """
     bounded = [other for each in scope.comparisons() for _, other, _ in each.norms(*kinds)]
-    for estimator, dual in product(scope.estimators(), [*scope.stated(*kinds), *bounded]):
-        correlations = find(Correlations, dual) if dual.v.length is estimator.length else []
-        if estimator.op is not LassoSolution and estimator in walk(*correlations, into_names=False):
-            step = Peak(dual.v) if dual.op is NormInf else Aligned(*dual.args)
-            yield from ((estimator, dual, step), (estimator, dual, -step))
+    for (estimator, problem), norm in product(scope.estimators().items(), [*scope.stated(*kinds), *bounded]):
+        correlations = find(Correlations, norm) if norm.v.length is estimator.length else []
+        if not balance(estimator) and estimator in walk(*correlations, into_names=False):
+            for step in _attaining(norm):
+                yield from ((Contrast(estimator, estimator + each, problem), norm) for each in (step, -step))
+
+
+def _attaining(norm: Term) -> list[Term]:
+    """Steps whose product with the vector is its norm, or its squared length, which shows that it vanishes."""
+    if norm.op is DualNormOf:
+        return [Aligned(*norm.args)]
+    return {NormInf: [Peak(norm.v)], Norm2: [norm.v], Norm1: [norm.v, Signs(norm.v)]}[norm.op]
 
 
 def along_a_dual_norm(scope: Scope) -> Arguments:
-    yield from ((fit, fit + step) for fit, _, step in _toward_a_dual_norm(scope, NormInf, DualNormOf))
+    yield from ((each.estimator, each.other) for each, _ in _toward_a_dual_norm(scope, *NORMS, DualNormOf))
 
 
 def attained_duals(scope: Scope) -> Arguments:
-    yield from ((dual,) for _, dual, _ in _toward_a_dual_norm(scope, DualNormOf))
+    yield from ((dual,) for _, dual in _toward_a_dual_norm(scope, DualNormOf))
 
 
 def attained_maxima(scope: Scope) -> Arguments:
-    yield from ((Peak(dual.v),) for _, dual, _ in _toward_a_dual_norm(scope, NormInf))
+    yield from ((Peak(norm.v),) for _, norm in _toward_a_dual_norm(scope, NormInf))
 
 
-def steps_in_the_penalty(scope: Scope) -> Arguments:
-    for estimator, dual, step in _toward_a_dual_norm(scope, DualNormOf):
-        yield NormOf(dual.R, estimator), NormOf(dual.R, step)
+def vanishing_gradients(scope: Scope) -> Arguments:
+    yield from ((norm.v,) for _, norm in _toward_a_dual_norm(scope, Norm1))
 
 
-def steps_in_l1(scope: Scope) -> Arguments:
-    yield from ((Norm1(fit), Norm1(step)) for fit, _, step in _toward_a_dual_norm(scope, NormInf))
+def steps_in_the_penalty(kinds: tuple[Operator, ...], scope: Scope) -> Arguments:
+    for each, _ in _toward_a_dual_norm(scope, *NORMS, DualNormOf):
+        yield from ((own, _signed(change)) for own, _, change in each.norms(*kinds))
+
+
+def stated_entries(scope: Scope) -> Arguments:
+    for entry in scope.stated(Inner):
+        if entry.u.op is UnitVector and entry.v in scope.estimators() and balance(entry.v):
+            yield entry.v, entry.u
+
+
+def stated_signs(scope: Scope) -> Arguments:
+    """An ℓ1 norm lies above its product with any vector of signs."""
+    for signs, each in product(scope.stated(Signs), scope.comparisons()):
+        yield from (
+            (signs, own.v)
+            for own, other, _ in each.norms(Norm1)
+            if scope.direction(other.v) == scope.direction(signs.v)
+        )
+
+
+def masked_penalties(scope: Scope) -> Arguments:
+    """A penalty on some entries is split over the other sets, and the error on those over the penalty's."""
+    for each in scope.comparisons():
+        for own, _, change in each.norms(Norm1):
+            for S in scope.sets(own.v.length, stated=True) if own.v.op is Masked else ():
+                yield from ((own.v, S), (change.v, S), (change.v.v[S], own.v.S))
 
 
 def along_a_projection(scope: Scope) -> Arguments:
@@ -176,13 +252,20 @@ def ordered_entries(scope: Scope) -> Arguments:
 
 RULES = (
     Rule("minimality", against_declared_vectors, tier=0, stage=0),
-    *_tangents(against_declared_vectors, tier=2),
+    Rule("growth", against_declared_vectors, tier=2, stage=0),
     Rule("minimality", against_zero, tier=3, stage=0),
-    *_tangents(against_zero, tier=3),
-    *_tangents(against_a_multiple, tier=4),
+    Rule("growth", against_zero, tier=3, stage=0),
+    Rule("growth", against_a_multiple, tier=4, stage=0),
     Rule("holder", noise_against_error, tier=1),
     Rule("holder", maxima_against_errors, tier=1),
     Rule("dual_pairing", duals_against_errors, tier=1),
+    Rule("holder", maxima_against_changes, tier=2),
+    Rule("holder", sums_against_changes, tier=2),
+    Rule("dual_pairing", duals_against_changes, tier=2),
+    Rule("cauchy_schwarz", lengths_against_changes, tier=3),
+    Rule("dual_pairing", duals_against_estimators, tier=3),
+    Rule("cauchy_schwarz", lengths_against_estimators, tier=4),
+    Rule("holder", sums_against_estimators, tier=4),
     Rule("cauchy_schwarz", at_both_points, tier=1),
     Rule("cauchy_schwarz", lengths_against_errors, tier=3),
     Rule("cauchy_schwarz", noise_against_fit, tier=4),
@@ -191,10 +274,14 @@ RULES = (
     Rule("full_norm_comparison", constrained_changes, tier=1, stage=2),
     Rule("growth", along_a_dual_norm, tier=2, stage=0),
     Rule("growth", along_a_projection, tier=2, stage=0),
+    Rule("optimality", stated_entries, tier=1, derive=at_an_entry),
+    Rule("holder", stated_signs, tier=1),
+    Rule("split", masked_penalties, tier=0, stage=3),
     Rule("peak", attained_maxima, tier=2),
-    Rule("triangle", steps_in_l1, tier=2),
+    Rule("full_norm_comparison", vanishing_gradients, tier=2),
+    Rule("triangle", partial(steps_in_the_penalty, NORMS), tier=2),
     Rule("dual_attained", attained_duals, tier=2),
-    Rule("norm_triangle", steps_in_the_penalty, tier=2),
+    Rule("norm_triangle", partial(steps_in_the_penalty, GENERAL_NORMS), tier=2),
     Rule("minimum_entry", least_entries, tier=1, stage=2),
     Rule("entrywise_order", ordered_entries, tier=2),
 )

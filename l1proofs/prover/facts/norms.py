@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from l1proofs.prover.facts.design import ON_ALL_ENTRIES
 from l1proofs.prover.facts.scope import Arguments, Rule, Scope
 from l1proofs.prover.facts.vectors import triangles, unmasked
 from l1proofs.trusted.terms.term import Image, Masked, Sum, Term
@@ -24,7 +25,7 @@ from l1proofs.trusted.theories.norms import (
 )
 from l1proofs.trusted.theories.selections import Difference
 from l1proofs.trusted.theories.sparsity import Support
-from l1proofs.trusted.theories.vectors import NORMS, Entrywise, Inner, Norm1
+from l1proofs.trusted.theories.vectors import NORMS, Entrywise, Inner, Norm1, Norm2
 
 
 def _wholes(scope: Scope) -> Iterator[Term]:
@@ -102,7 +103,11 @@ def on_subspaces(scope: Scope) -> Arguments:
 
 def off_the_subspace(scope: Scope) -> Arguments:
     """That ‖v[S]‖₂ ≤ ‖v‖₂ is known once the 2-norm of the rest has been met."""
-    for constant in scope.stated(norm_cones.NormFullEigenvalue):
+    measures_all = scope.stated(*ON_ALL_ENTRIES) or any(
+        norm.v in scope.errors() for norm in scope.stated(Norm2)
+    )
+    subspaces = scope.find(SubspaceConstant) if measures_all else []
+    for constant in (*scope.stated(norm_cones.NormFullEigenvalue), *subspaces):
         yield from ((v[~constant.S],) for v in _directions(scope, constant.R))
 
 
@@ -122,7 +127,12 @@ def covered_supports(scope: Scope) -> Arguments:
 
 
 def stated_group_norms(scope: Scope) -> Arguments:
-    yield from ((norm,) for norm in scope.stated(*GENERAL_NORMS) if norm.R.op is GroupNorm)
+    changes = [change for each in scope.comparisons() for _, _, change in each.norms(*GENERAL_NORMS)]
+    yield from ((norm,) for norm in (*scope.stated(*GENERAL_NORMS), *changes) if norm.R.op is GroupNorm)
+
+
+def all_group_norms(scope: Scope) -> Arguments:
+    yield from ((norm,) for norm in scope.find(*GENERAL_NORMS) if norm.R.op is GroupNorm)
 
 
 def on_each_set(scope: Scope) -> Arguments:
@@ -135,6 +145,21 @@ def on_each_set(scope: Scope) -> Arguments:
 def weighted_sums(scope: Scope) -> Arguments:
     for product in (norm.v for norm in scope.find(Norm1) if norm.v.op is Entrywise):
         yield product.args[::-1] if product.v in scope.weights() else product.args
+
+
+def _vanishes(scope: Scope, vector: Term) -> bool:
+    is_product = vector.op is Entrywise and any(_vanishes(scope, factor) for factor in vector.args)
+    return is_product or scope.direction(vector) is None
+
+
+def weighted_zeros(scope: Scope) -> Arguments:
+    """The normal form does not know that w∘0 is 0."""
+    for product in scope.find(Entrywise):
+        yield from ((w, v) for w, v in (product.args, product.args[::-1]) if _vanishes(scope, v))
+
+
+def norms_of_weighted_zeros(scope: Scope) -> Arguments:
+    yield from ((NormOf(WeightedNorm(w), v),) for w, v in weighted_zeros(scope))
 
 
 def rearranged_errors(scope: Scope) -> Arguments:
@@ -153,6 +178,9 @@ RULES = (
     Rule("norm_cone", in_the_cone, tier=1),
     Rule("dual_pairing", stated_products, tier=2),
     Rule("group_comparison", stated_group_norms, tier=3),
+    Rule("group_comparison", all_group_norms, tier=4, stage=2),
+    Rule("weighted_sum", weighted_zeros, tier=3),
+    Rule("definite", norms_of_weighted_zeros, tier=3),
     Rule("subspace_constant", on_subspaces, tier=1, stage=2),
     Rule("full_norm_comparison", off_the_subspace, tier=1),
     Rule("norm_comparison", supports_within_sets, tier=1),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from l1proofs.prover.facts.sources import Source
 from l1proofs.trusted.normal_form.linear_form import LinearForm
 from l1proofs.trusted.normal_form.normaliser import Normaliser
 from l1proofs.trusted.terms.signatures import SET
@@ -30,6 +31,8 @@ class Rule:
     tier: int
     stage: int = 1
     free: bool = False
+    derive: Callable[..., list[Source]] | None = None
+    """From the arguments and a prover: lemmas that follow from the axiom, to be used in its place."""
 
 
 def noises_in(term: Term) -> list[tuple[Term, Term]]:
@@ -151,15 +154,18 @@ class Scope:
         in_norms = (norm.w for norm in self.stated(WeightedNorm, SortedNorm))
         return {*in_norms, *(factor for product in products for factor in product.args)}
 
+    def points(self) -> list[Term]:
+        """The estimators, and the declared vectors other than weights."""
+        problems, weights = self.estimators(), self.weights()
+        return [t for t in self._stated if t in problems or (t.op is VectorSymbol and t not in weights)]
+
     def comparisons(self) -> list[Contrast]:
         """Each estimator with each declared vector or other estimator that it may be compared with."""
         if self._comparisons is None:
-            problems, weights = self.estimators(), self.weights()
-            others = [t for t in self._stated if t in problems or (t.op is VectorSymbol and t not in weights)]
             self._comparisons = [
                 Contrast(estimator, other, problem)
-                for estimator, problem in problems.items()
-                for other in others
+                for estimator, problem in self.estimators().items()
+                for other in self.points()
                 if other is not estimator and other.length is estimator.length
             ]
         return self._comparisons

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from l1proofs.language.operands import worded
 from l1proofs.language.translation import to_term
 from l1proofs.trusted.errors import StatementError
-from l1proofs.trusted.kernel.judgements import specialised
+from l1proofs.trusted.kernel.judgements import Judgement, specialised
 from l1proofs.trusted.kernel.theorems import Theorem
 from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms.axioms import DEFINED
@@ -52,6 +52,13 @@ class Lemma:
 
 
 Source = AxiomUse | Lemma
+Prover = Callable[[Judgement, tuple[Source, ...]], Theorem | None]
+"""Proves a lemma from just these facts."""
+
+
+def uses(*facts: Sequence[Any]) -> tuple[Source, ...]:
+    """Each is the name of an axiom, then its arguments."""
+    return tuple(AxiomUse(name, tuple(arguments)) for name, *arguments in facts)
 
 
 def fact(name: str, *arguments: Any) -> AxiomUse:

@@ -4,26 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
-from l1proofs.prover.arithmetic.refuter import Refuter
-from l1proofs.prover.budget import Budget
+from l1proofs.prover.facts.optimality import Balance, defining
 from l1proofs.prover.facts.sources import AxiomUse, Lemma, support_of
-from l1proofs.prover.obligations import Obligation
-from l1proofs.prover.records import theorem_from
+from l1proofs.prover.obligations import theorem_by
 from l1proofs.trusted.kernel.judgements import Judgement, specialised
-from l1proofs.trusted.kernel.theorems import Theorem
 from l1proofs.trusted.terms.symbols import symbol
 from l1proofs.trusted.terms.term import And, Eq, Exp, Log, Term
 from l1proofs.trusted.terms.traversal import find, substitute
 from l1proofs.trusted.theories import design
 from l1proofs.trusted.theories.design import Coherence, Extremal, gram
-from l1proofs.trusted.theories.lasso import pull
 from l1proofs.trusted.theories.peaks import Peak
 from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, Support
 from l1proofs.trusted.theories.vectors import Norm1, Norm2, NormInf, SetSymbol, Size, VectorSymbol
 
-SECONDS = 5.0
 a, b = symbol("any a", "positive"), symbol("any b", "positive")
 c, d, L = symbol("any c", "real"), symbol("any d", "real"), symbol("any L", "nonnegative")
 
@@ -50,15 +44,8 @@ class General:
         return [AxiomUse(f.name, tuple(substitute(a, at) for a in f.arguments)) for f in self.facts]
 
     def proved(self) -> Lemma | None:
-        theorem = _theorem(self.judgement, self.facts)
+        theorem = theorem_by(self.judgement, self.facts)
         return Lemma(self.name, theorem, self.replacements) if theorem else None
-
-
-@cache
-def _theorem(judgement: Judgement, facts: tuple[AxiomUse, ...]) -> Theorem | None:
-    budget = Budget(SECONDS)
-    solution = Obligation(judgement, [], facts, budget).solve(Refuter(budget))
-    return theorem_from(judgement, [], [solution]) if solution else None
 
 
 def use(name: str, *arguments: Term) -> AxiomUse:
@@ -150,14 +137,16 @@ def adjoint_by_eigenvalue(X: Term, vector: Term, indices: Term | None) -> Genera
     )
 
 
-def active_columns(solution: Term, offset: Term) -> General:
+def active_columns(solution: Term, at: Balance, offset: Term) -> General:
     """On the support the correlations have size λ, so each differs from a small offset."""
-    w, g, tau, active = _vector(offset, "w"), pull(solution), Signs(solution), support_of(solution)
+    w, (g, level), tau, active = _vector(offset, "w"), at, Signs(solution), support_of(solution)
     facts = [use("optimality", active), use("support", active), use("sign_vector", solution)]
-    facts += [use("cauchy_schwarz", tau, g[active] - solution.lam * tau), use("holder", g, tau[~active])]
+    facts += [use("cauchy_schwarz", tau, g[active] - level * tau), use("holder", g, tau[~active])]
     facts += [use("holder", w, tau), use("cauchy_schwarz", tau, g - w)]
-    goal = NonZeroCount(solution) * (solution.lam - NormInf(w)) ** 2 <= Norm2(g - w) ** 2
-    return _lemma("active columns are correlated", goal, facts, {w: offset}, [NormInf(w) <= solution.lam])
+    goal = NonZeroCount(solution) * (level - NormInf(w)) ** 2 <= Norm2(g - w) ** 2
+    return _lemma(
+        "active columns are correlated", goal, facts, {w: offset}, [*defining(solution), NormInf(w) <= level]
+    )
 
 
 def ordered_constants(X: Term, indices: Term, width: Term) -> list[General]:

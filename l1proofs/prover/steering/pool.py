@@ -10,6 +10,7 @@ import sympy as sp
 
 from l1proofs.language.statements import factors
 from l1proofs.prover.facts.exponentials import MAX_COMPARED, exponents
+from l1proofs.prover.facts.optimality import balance, pulls
 from l1proofs.prover.facts.scope import Scope
 from l1proofs.prover.facts.sources import AxiomUse, support_of
 from l1proofs.prover.steering import lemmas
@@ -47,8 +48,9 @@ def optimality(vectors: Vectors) -> Candidates:
             v for pair in vectors.products for v in pair
         }
         parts = [part for point in (b, *others) if point in looked_at for part in vectors.parts(point)]
-        yield from (use("first_order", b, other) for other in (*others, 0 * b, 2 * b, *parts))
-        yield use("optimality", support_of(b))
+        yield from (use("growth", b, other) for other in (*others, 0 * b, 2 * b, *parts))
+        if balance(b):
+            yield use("optimality", support_of(b))
 
 
 def products(vectors: Vectors) -> Candidates:
@@ -176,9 +178,9 @@ def counting(vectors: Vectors) -> Candidates:
     for x, u, y, v in combinations_among(scope, counted):
         yield lemmas.count_of_combination(x, u, y, v)
     for b in vectors.solutions:
-        if b in stated:
-            offsets = [2 * b.scale / b.X.n * u for u in vectors.maxima if u.length is b.length]
-            yield from (lemmas.active_columns(b, w) for w in (0 * b, *offsets))
+        if b in stated and (found := balance(b)):
+            offsets = [pulls(b)[0][0] * u for u in vectors.maxima if u.length is b.length]
+            yield from (lemmas.active_columns(b, found, w) for w in (0 * b, *offsets))
 
 
 def logarithms(vectors: Vectors) -> Candidates:

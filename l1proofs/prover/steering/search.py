@@ -15,7 +15,7 @@ from l1proofs.prover.facts.sources import AxiomUse, Source
 from l1proofs.prover.obligations import Obligation
 from l1proofs.prover.records import Solution
 from l1proofs.prover.steering.lemmas import General
-from l1proofs.prover.steering.pool import Candidate, candidates
+from l1proofs.prover.steering.pool import candidates
 from l1proofs.trusted.errors import StatementError, Unsupported
 from l1proofs.trusted.normal_form.formula import Formula, compare, conjuncts
 from l1proofs.trusted.normal_form.polynomial import Atom, Poly
@@ -45,19 +45,21 @@ class Steering:
                     self.owners.setdefault(formula, source)
         self.owners |= dict.fromkeys(part for fact in self.atoms.facts for part in conjuncts(fact))
 
-    def _candidates(self) -> Iterator[Candidate]:
+    def _candidates(self) -> Iterator[Source | General]:
         obligation, normaliser = self.obligation, self.obligation.normaliser
         with obligation.budget.normalising():
             found = list(dict.fromkeys(candidates(Scope(obligation.shown, normaliser))))
         goal = normaliser.not_false(obligation.judgement.goal)
         for candidate in found[:MAX_CANDIDATES]:
             if isinstance(candidate, AxiomUse):
-                if obligation.names is None or candidate.name in obligation.names:
-                    yield candidate
+                if obligation.may_use(candidate.name):
+                    yield from obligation.instances(candidate)
             elif obligation.names is None:
                 # A claim that is one of the lemmas does not cite itself: it is proved from the axioms.
                 is_the_claim = normaliser.not_false(candidate.conclusion()) == goal
-                yield from candidate.instances() if is_the_claim else [candidate]
+                yield from (
+                    chain(*map(obligation.instances, candidate.instances())) if is_the_claim else [candidate]
+                )
 
     def _pools(self) -> Iterator[list[Formula]]:
         """Over a model, logarithms mostly just set a level. So they are first left closed, and so are their roots."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, permutations
 
+from l1proofs.prover.facts.optimality import pulls
 from l1proofs.prover.facts.scope import Scope
 from l1proofs.prover.records import as_term
 from l1proofs.trusted.normal_form.linear_form import LinearForm
@@ -12,10 +13,9 @@ from l1proofs.trusted.normal_form.polynomial import Poly
 from l1proofs.trusted.terms.term import Correlations, Image, Masked, Scaled, Sum, Term
 from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories.chance import Noise
-from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.matrices import ColumnNorms, Design, TwoLevelDesign
 from l1proofs.trusted.theories.sparsity import NonZeroCount, SmallestEntry
-from l1proofs.trusted.theories.vectors import NORMS, Inner, Norm2, NormInf, UnitVector, VectorSymbol
+from l1proofs.trusted.theories.vectors import NORMS, Inner, Norm2, NormInf, UnitVector
 
 MAX_GRAMS = 3
 MAX_VECTORS = 14
@@ -30,7 +30,7 @@ class Vectors:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.designs = scope.stated(Design, TwoLevelDesign)
-        self.solutions = scope.stated(LassoSolution)
+        self.solutions = list(scope.estimators())
         self.products = [pair for product in scope.stated(Inner) for pair in _with_adjoints(*product.args)]
         measured = [term.v for term in scope.stated(*NORMS, NonZeroCount, SmallestEntry)]
         self.stated = scope.distinct([*measured, *(factor for pair in self.products for factor in pair)])
@@ -48,7 +48,7 @@ class Vectors:
     def points(self) -> list[Term]:
         """The declared and the fitted coefficient vectors."""
         lengths = {X.p for X in self.designs}
-        return [b for b in self.scope.stated(VectorSymbol, LassoSolution) if b.length in lengths]
+        return [b for b in self.scope.points() if b.length in lengths]
 
     def sets(self, vector: Term) -> list[Term]:
         """Each stated set. A support that only defines a term does not count."""
@@ -62,7 +62,7 @@ class Vectors:
         return [v for i, v in enumerate(found) if sum(u.length is v.length for u in found[:i]) < MAX_VECTORS]
 
     def _errors(self) -> list[Term]:
-        inside_responses = set(find(Image, *(solution.y for solution in self.solutions)))
+        inside_responses = set(find(Image, *self.solutions))
         imaged = [image.v for image in self.scope.stated(Image) if image not in inside_responses]
         differences = [b - other for b, other in combinations(reversed(self.points()), 2)]
         return self._few([*self.scope.errors(), *imaged, *differences, *self.solutions])
@@ -70,15 +70,20 @@ class Vectors:
     def _maxima(self) -> list[Term]:
         stated = [norm.v for norm in self.scope.stated(NormInf) if norm.v.op is not ColumnNorms]
         stated += [v[e.j] for pair in self.products for e, v in permutations(pair) if e.op is UnitVector]
-        pulls = [b.X.T @ (b.y - b.X @ b) for b in self.solutions]
+        pulled = [vector for b in self.solutions for _, vector in pulls(b)]
         noises = [X.T @ noise for X in self.designs for noise in self.noises if noise.length is X.n]
         grams = [X.T @ (X @ v) for X in self.designs for v in self.errors[:MAX_GRAMS] if v.length is X.p]
-        return self._few([*stated, *map(whole, stated), *pulls, *noises, *grams])
+        return self._few([*stated, *map(whole, stated), *pulled, *noises, *grams])
 
     def _euclidean(self) -> list[Term]:
         stated = [norm.v for norm in self.scope.stated(Norm2)]
         fits = [X @ v for X in self.designs for v in self.errors if v.length is X.p]
-        residuals = [b.y - b.X @ b for b in self.solutions]
+        residuals = [
+            problem.at(each.norm.v, b)
+            for b, problem in self.scope.estimators().items()
+            for each in problem.all_summands
+            if each.norm.op is Norm2
+        ]
         correlated = [u.v for u in map(whole, self.maxima) if u.op is Correlations]
         factors = [factor for pair in self.products for factor in pair]
         return self._few([*stated, *factors, *fits, *residuals, *correlated])
