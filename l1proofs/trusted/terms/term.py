@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 from l1proofs.trusted import limits
@@ -56,7 +56,11 @@ class Operator:
 
     @cached_property
     def signature(self) -> Signature:
-        return Signature(self.written)
+        signature = Signature(self.written)
+        for part in signature.positions:  # a `__getattr__` would slow down every other attribute of a term
+            if not hasattr(Term, part):
+                setattr(Term, part, _part_named(part))
+        return signature
 
     def __call__(self, *args: Any) -> Term:
         return _built(self, tuple([arg if type(arg) is Term else literal(arg) for arg in args]))
@@ -65,11 +69,20 @@ class Operator:
         return self.tag
 
 
+def _part_named(part: str) -> property:
+    def get(term: Term) -> Term:
+        if (position := term.op.signature.positions.get(part)) is None:
+            raise AttributeError(f"{term.op.tag} has no part {part!r}")
+        return term.args[position]
+
+    return property(get)
+
+
 class Term:
     """Each part is also an attribute, under the name that the signature gives it."""
 
     __slots__ = ("op", "args", "value", "sort", "shape", "name", "is_random", "is_pattern", "depth", "size")
-    __slots__ += ("is_open", "key", "domain", "__weakref__")  # type: ignore[assignment]
+    __slots__ += ("is_open", "key", "_domain", "__weakref__")  # type: ignore[assignment]
     op: Operator
     args: tuple[Term, ...]
     value: Any
@@ -86,15 +99,18 @@ class Term:
     size: int
     key: str
     """A digest that is the same in every run, for seeds and for ordering."""
-    domain: tuple[Term, ...]
+    _domain: tuple[Term, ...] | None
 
-    def __getattr__(self, part: str) -> Term:
-        if part == "domain":  # on first use, as a domain may mention the term
-            object.__setattr__(self, part, tuple(self.op.domain(self)) if self.op.domain else ())
-            return object.__getattribute__(self, part)
-        if part in self.op.signature.positions:
-            return self.args[self.op.signature.positions[part]]
-        raise AttributeError(f"{self.op.tag} has no part {part!r}")
+    if TYPE_CHECKING:
+
+        def __getattr__(self, part: str) -> Term: ...
+
+    @property
+    def domain(self) -> tuple[Term, ...]:
+        if (domain := self._domain) is None:  # on first use, as a domain may mention the term
+            domain = tuple(self.op.domain(self)) if self.op.domain else ()
+            object.__setattr__(self, "_domain", domain)
+        return domain
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError("a term cannot be changed")
@@ -228,6 +244,7 @@ def _built(op: Operator, args: tuple[Term, ...], value: Any = None) -> Term:
         "depth": 1 + max((arg.depth for arg in args), default=0),
         "size": (size + len(written) // 8) if name is None else args[0].size,
         "key": hashlib.sha256(f"{op.tag} {[arg.key for arg in args]} {written}".encode()).hexdigest(),
+        "_domain": None,
     }
     term = object.__new__(Term)
     for field, content in fields.items():
