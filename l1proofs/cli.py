@@ -1,30 +1,50 @@
 """The `l1proofs` command."""
 
 import io
+import os
 import sys
-
-import typer
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from typing import Any
 
 from l1proofs.audit.parallel import WorkerDied, collect_garbage_rarely
-from l1proofs.commands.bounds import bounds
-from l1proofs.commands.check import check
-from l1proofs.commands.constants import constants
-from l1proofs.commands.export import export
-from l1proofs.commands.show import show
-from l1proofs.commands.simulate import simulate
-from l1proofs.commands.verify import verify
+from l1proofs.commands import bounds, check, constants, export, show, simulate, verify
 
-BAD_INPUT, WORKER_DIED, INTERRUPTED = 2, 3, 130
+FAILED, BAD_INPUT, WORKER_DIED, INTERRUPTED = 1, 2, 3, 130
+COMMANDS: dict[str, Any] = {
+    module.__name__.rpartition(".")[2]: module
+    for module in (check, show, constants, verify, export, bounds, simulate)
+}
 
-app = typer.Typer(
-    help="Prove, test and refute theorems about the lasso.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (check, show, constants, verify, export, bounds, simulate):
-    app.command()(command)
+
+def _command(words: Sequence[str]) -> str:
+    summaries = [
+        f"  {name:11}{each.run.__doc__.partition('. ')[0].rstrip('.')}" for name, each in COMMANDS.items()
+    ]
+    parser = ArgumentParser(
+        "l1proofs",
+        usage="l1proofs COMMAND [ARGUMENTS]",
+        description="\n".join(
+            ["Prove, test and refute theorems about the lasso.", "", "commands:", *summaries]
+        ),
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", metavar="COMMAND", choices=COMMANDS, help="Each has its own --help.")
+    if not words:
+        parser.exit(BAD_INPUT, parser.format_help())
+    return parser.parse_args(words[:1]).command
+
+
+def run(words: Sequence[str]) -> int:
+    """The exit status of a command line."""
+    name = _command(words)
+    command = COMMANDS[name]
+    parser = ArgumentParser(f"l1proofs {name}", description=command.run.__doc__, allow_abbrev=False)
+    for argument in command.ARGUMENTS:
+        parser.add_argument(argument.name, **argument.settings)
+    # Intermixed, so that options may stand between the other arguments. That way forgets a `--`.
+    parse = parser.parse_args if "--" in words else parser.parse_intermixed_args
+    return command.run(**vars(parse(words[1:]))) or 0
 
 
 def main() -> None:
@@ -32,9 +52,14 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # statements are printed as mathematics
     collect_garbage_rarely()
     try:
-        app(prog_name="l1proofs")
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:  # a reader such as `head` has had enough, and Python would flush again as it ends
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = FAILED
     except (ValueError, OSError, WorkerDied) as error:
-        typer.echo(f"error: {error}", err=True)
-        sys.exit(WORKER_DIED if isinstance(error, WorkerDied) else BAD_INPUT)
+        print(f"error: {error}", file=sys.stderr)
+        status = WORKER_DIED if isinstance(error, WorkerDied) else BAD_INPUT
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        status = INTERRUPTED
+    sys.exit(status)

@@ -1,44 +1,77 @@
 """`l1proofs bounds`."""
 
 import json
+import sys
+from argparse import BooleanOptionalAction
 from pathlib import Path
-from typing import Annotated
 
-import typer
+from l1proofs.commands.options import AS_JSON, SCHEDULER, SEED, Argument, at_least, check_plot_path, flag
 
-from l1proofs.commands.options import AsJson, Scheduler, Seed, check_plot_path
+ARGUMENTS = (
+    Argument("data", "One row for each observation.", metavar="DATA.csv", type=Path),
+    Argument("--target", "The response.", metavar="COLUMN"),
+    Argument(
+        "--support",
+        "The columns that matter. Default: estimated from the target.",
+        metavar="A,B",
+        action="append",
+    ),
+    Argument("--sigma", "The noise's standard deviation. Default: estimated from the target.", type=float),
+    Argument("--delta", "The probability that the bounds may fail. Default: 0.05.", type=float, default=0.05),
+    Argument(
+        "--intercept",
+        "Centre the columns and the target. Default: yes.",
+        action=BooleanOptionalAction,
+        default=True,
+    ),
+    Argument("--drop", "Columns to leave out.", metavar="A,B", action="append"),
+    flag("--drop-incomplete", "Leave out the rows that miss a value."),
+    Argument("--decimal", "Default: inferred.", metavar=".|,"),
+    Argument("--header", "Whether a row names the columns. Default: inferred.", action=BooleanOptionalAction),
+    Argument(
+        "--skip-lines",
+        "Lines to ignore at the top of the file.",
+        metavar="LINES",
+        type=at_least(0),
+        default=0,
+    ),
+    Argument("--encoding", "Such as cp1252 or utf-16. Default: utf-8.", default="utf-8"),
+    Argument(
+        "--time-limit",
+        "For the compatibility constant. Default: 30.",
+        metavar="SECONDS",
+        type=float,
+        default=30.0,
+    ),
+    Argument("--draws", "Draws of the noise. Default: 2000.", type=int, default=2000),
+    SEED,
+    Argument("--jobs", "Processes. Default: 1.", type=at_least(1), default=1),
+    SCHEDULER,
+    Argument("--plot", "Also save a plot: PNG, SVG or PDF.", metavar="FILE", type=Path),
+    AS_JSON,
+)
 
 
-def bounds(
-    data: Annotated[Path, typer.Argument(metavar="DATA.csv", help="One row for each observation.")],
-    target: Annotated[str | None, typer.Option(metavar="COLUMN", help="The response.")] = None,
-    support: Annotated[
-        list[str] | None,
-        typer.Option(metavar="A,B", help="The columns that matter. Default: estimated from the target."),
-    ] = None,
-    sigma: Annotated[
-        float | None, typer.Option(help="The noise's standard deviation. Default: estimated from the target.")
-    ] = None,
-    delta: Annotated[float, typer.Option(help="The probability that the bounds may fail.")] = 0.05,
-    intercept: Annotated[bool, typer.Option(help="Centre the columns and the target.")] = True,
-    drop: Annotated[list[str] | None, typer.Option(metavar="A,B", help="Columns to leave out.")] = None,
-    drop_incomplete: Annotated[
-        bool, typer.Option("--drop-incomplete", help="Leave out the rows that miss a value.")
-    ] = False,
-    decimal: Annotated[str | None, typer.Option(metavar=".|,", help="Default: inferred.")] = None,
-    header: Annotated[
-        bool | None,
-        typer.Option(help="Whether a row names the columns. Default: inferred.", show_default=False),
-    ] = None,
-    skip_lines: Annotated[int, typer.Option(min=0, help="Lines to ignore at the top of the file.")] = 0,
-    encoding: Annotated[str, typer.Option(help="Such as cp1252 or utf-16.")] = "utf-8",
-    time_limit: Annotated[float, typer.Option(help="Seconds for the compatibility constant.")] = 30.0,
-    draws: Annotated[int, typer.Option(help="Draws of the noise.")] = 2000,
-    seed: Seed = 0,
-    jobs: Annotated[int, typer.Option(min=1, help="Processes.")] = 1,
-    scheduler: Scheduler = None,
-    plot: Annotated[Path | None, typer.Option(help="Also save a plot: PNG, SVG or PDF.")] = None,
-    as_json: AsJson = False,
+def run(
+    data: Path,
+    target: str | None,
+    support: list[str] | None,
+    sigma: float | None,
+    delta: float,
+    intercept: bool,
+    drop: list[str] | None,
+    drop_incomplete: bool,
+    decimal: str | None,
+    header: bool | None,
+    skip_lines: int,
+    encoding: str,
+    time_limit: float,
+    draws: int,
+    seed: int,
+    jobs: int,
+    scheduler: str | None,
+    plot: Path | None,
+    as_json: bool,
 ) -> None:
     """Say what the theory promises for your own design."""
     from l1proofs.data.bounds import bounds as compute_bounds
@@ -68,7 +101,7 @@ def bounds(
         from l1proofs.report.experiment_plots import bounds_figure, save
 
         save(bounds_figure(result), plot)
-        typer.echo(f"Saved {plot}", err=True)
+        print(f"Saved {plot}", file=sys.stderr)
 
 
 def _names(lists: list[str], columns: list[str], option: str) -> list[str]:

@@ -1,22 +1,22 @@
 """`l1proofs constants`."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+from l1proofs.commands.options import AS_JSON, JOBS, NO_PLOT, SEED, Argument, check_plot_path
 
-from l1proofs.commands.options import AsJson, Jobs, Seed, check_plot_path
+ARGUMENTS = (
+    SEED,
+    JOBS,
+    Argument(
+        "--plot", "PNG, SVG or PDF. Default: constants.png, and none with --json.", metavar="FILE", type=Path
+    ),
+    NO_PLOT,
+    AS_JSON,
+)
 
 
-def constants(
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    plot: Annotated[
-        Path | None, typer.Option(help="PNG, SVG or PDF. Default: constants.png, and none with --json.")
-    ] = None,
-    no_plot: Annotated[bool, typer.Option("--no-plot", help="Save no plot.")] = False,
-    as_json: AsJson = False,
-) -> None:
+def run(seed: int, jobs: int | None, plot: Path | None, no_plot: bool, as_json: bool) -> None:
     """Compare the printed constants with the best that can be proved or attained."""
     from l1proofs.audit.constants import constant_rows
     from l1proofs.report import constants as report
@@ -32,4 +32,4 @@ def constants(
         from l1proofs.report.experiment_plots import save
 
         save(report.constants_figure(rows), plot)
-        typer.echo(f"Saved {plot}", err=True)
+        print(f"Saved {plot}", file=sys.stderr)

@@ -1,27 +1,34 @@
 """`l1proofs simulate`."""
 
 import json
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+from l1proofs.commands.options import AS_JSON, JOBS, NO_PLOT, SCHEDULER, SEED, Argument, check_plot_path
 
-from l1proofs.commands.options import AsJson, Jobs, Scheduler, Seed, check_plot_path
+ARGUMENTS = (
+    Argument("study", "selection, normality, rates, coverage or signs.", metavar="STUDY"),
+    Argument("--draws", "For each setting. Default: the study's own.", type=int),
+    SEED,
+    JOBS,
+    SCHEDULER,
+    Argument(
+        "--plot", "PNG, SVG or PDF. Default: STUDY.png, and none with --json.", metavar="FILE", type=Path
+    ),
+    NO_PLOT,
+    AS_JSON,
+)
 
 
-def simulate(
-    study: Annotated[
-        str, typer.Argument(metavar="STUDY", help="selection, normality, rates, coverage or signs.")
-    ],
-    draws: Annotated[int | None, typer.Option(help="For each setting. Default: the study's own.")] = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    plot: Annotated[
-        Path | None, typer.Option(help="PNG, SVG or PDF. Default: STUDY.png, and none with --json.")
-    ] = None,
-    no_plot: Annotated[bool, typer.Option("--no-plot", help="Save no plot.")] = False,
-    as_json: AsJson = False,
+def run(
+    study: str,
+    draws: int | None,
+    seed: int,
+    jobs: int | None,
+    scheduler: str | None,
+    plot: Path | None,
+    no_plot: bool,
+    as_json: bool,
 ) -> None:
     """Run a Monte Carlo study: print its table and save its plot."""
     from l1proofs.report.study_text import study_as_text
@@ -38,4 +45,4 @@ def simulate(
         from l1proofs.report.experiment_plots import save, study_figure
 
         save(study_figure(result), plot)
-        typer.echo(f"Saved {plot}", err=True)
+        print(f"Saved {plot}", file=sys.stderr)

@@ -1,17 +1,22 @@
 """`l1proofs verify`."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+from l1proofs.commands.options import Argument, file_path, flag
+
+ARGUMENTS = (
+    Argument(
+        "certificate",
+        "As `l1proofs show --certificate` writes it.",
+        metavar="CERTIFICATE.json",
+        type=file_path,
+    ),
+    flag("--allow-assumptions", "Accept a proof that takes named statements on trust."),
+)
 
 
-def verify(
-    certificate: Annotated[Path, typer.Argument(metavar="CERTIFICATE.json", dir_okay=False)],
-    allow_assumptions: Annotated[
-        bool, typer.Option("--allow-assumptions", help="Accept a proof that takes named statements on trust.")
-    ] = False,
-) -> None:
+def run(certificate: Path, allow_assumptions: bool) -> int:
     """Recheck a proof or a counterexample, and print its statement. Exits with 1 if it is invalid."""
     from l1proofs.audit.verification import described, verify
     from l1proofs.trusted.errors import InvalidCertificate
@@ -22,6 +27,7 @@ def verify(
     try:
         checked = verify(text, allow_assumptions)
     except InvalidCertificate as error:
-        typer.echo(f"{certificate}: invalid: {error}", err=True)
-        raise typer.Exit(1) from None
+        print(f"{certificate}: invalid: {error}", file=sys.stderr)
+        return 1
     print(f"{certificate}:", "\n".join(described(checked)))
+    return 0

@@ -5,11 +5,10 @@ python -m l1proofs.report.axioms docs/trust.md
 
 from __future__ import annotations
 
+import sys
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from l1proofs.report.files import write_atomically
 from l1proofs.report.text_tables import escaped
@@ -56,14 +55,16 @@ def with_axioms(page: str) -> str:
     return f"{before}{START}\n\n{axioms_as_markdown()}\n\n{END}{after}"
 
 
-def main(page: Annotated[Path, typer.Argument(help="The page whose table to rewrite.")]) -> None:
+def main(page: Path) -> None:
     """Rewrite the table of axioms between its two markers."""
     try:
         write_atomically(page, with_axioms(page.read_text("utf-8")))
     except (OSError, ValueError) as error:
-        typer.echo(f"error: cannot put the axioms in {page}: {error}", err=True)
-        raise typer.Exit(2) from None
+        print(f"error: cannot put the axioms in {page}: {error}", file=sys.stderr)
+        sys.exit(2)
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    parser = ArgumentParser(description=main.__doc__)
+    parser.add_argument("page", type=Path, help="The page whose table to rewrite.")
+    main(parser.parse_args().page)

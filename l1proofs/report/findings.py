@@ -7,12 +7,12 @@ python -m l1proofs.report.findings results.json
 from __future__ import annotations
 
 import json
+import sys
+from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from l1proofs.report.files import write_atomically
 from l1proofs.report.json_results import FORMAT, VERSION
@@ -136,17 +136,17 @@ def _table(rows: list[Row]) -> Iterator[str]:
         yield f"| {' | '.join(map(escaped, cells))} |"
 
 
-def main(
-    results: Annotated[Path, typer.Argument(help="The output of `l1proofs check --json`.")],
-    output: Annotated[Path, typer.Option(help="The page to write.")] = Path("docs/findings.md"),
-) -> None:
+def main(results: Path, output: Path) -> None:
     """Write the page of findings."""
     try:
         write_atomically(output, findings_as_markdown(json.loads(results.read_bytes())))
     except (OSError, ValueError) as error:
-        typer.echo(f"error: cannot make {output} from {results}: {error}", err=True)
-        raise typer.Exit(2) from None
+        print(f"error: cannot make {output} from {results}: {error}", file=sys.stderr)
+        sys.exit(2)
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    parser = ArgumentParser(description=main.__doc__)
+    parser.add_argument("results", type=Path, help="The output of `l1proofs check --json`.")
+    parser.add_argument("--output", type=Path, default=Path("docs/findings.md"), help="The page to write.")
+    main(**vars(parser.parse_args()))

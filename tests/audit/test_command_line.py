@@ -1,3 +1,4 @@
+import inspect
 import json
 import subprocess
 import sys
@@ -5,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from l1proofs.cli import main
+from l1proofs.cli import COMMANDS, main
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "my_bound.py"
 HEADER = "from sympy import *\nfrom l1proofs import Claim, Step\nx, y = symbols('x y', real=True)\n"
@@ -109,11 +110,40 @@ def test_a_bad_file(run, write, body, words):
         (["check", "--trials", "-1"], "--trials"),
         (["check", "thesis.2.5", "--trials", "1000000000"], "trials"),
         (["check", "--html", "mine.py"], "overwrite"),
+        (["check", "--html", "."], "directory"),
+        (["check", "--jobs", "two"], "--jobs"),
+        (["check", "--trial", "5"], "--trial"),
+        (["check", "--", "-x.py"], "no such file"),
+        (["export", "thesis.2.5"], "--rocq"),
+        (["chekc"], "check"),
+        ([], "verify"),
     ],
 )
 def test_bad_usage(run, arguments, word):
     code, _, err = run(*arguments)
     assert code == 2 and word in err
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_has_help_and_takes_the_arguments_that_it_declares(run, command):
+    code, out, _ = run(command, "--help")
+    arguments = COMMANDS[command].ARGUMENTS
+    assert code == 0 and all(each.name in out for each in arguments if each.name.startswith("--"))
+    declared = [each.settings.get("dest") or each.name.lstrip("-").replace("-", "_") for each in arguments]
+    assert declared == list(inspect.signature(COMMANDS[command].run).parameters)
+
+
+def test_options_may_stand_between_the_other_arguments(run, write):
+    assert run("show", "square", "--trials", 1, write(TRUE))[0] == 0
+    other = write(TRUE.replace("square", "other"), "other.py")
+    assert "2 proved" in run("check", write(TRUE), "--trials", 1, other)[1]
+
+
+def test_a_reader_that_leaves_early_causes_no_complaint(write):
+    command = [sys.executable, "-m", "l1proofs", "check", write(TRUE), "--json", "--trials", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b"" and process.wait() == 1
 
 
 def test_an_id_is_not_markup(run, write):

@@ -1,14 +1,14 @@
 """Exports say what their claims say, and Rocq accepts them. The library is compiled once."""
 
+import io
 import re
 import shutil
+from contextlib import redirect_stdout
 
 import pytest
 import sympy as sp
-from typer.testing import CliRunner
 
-from l1proofs import Claim, LinearModel, norm1, norm2, norm_inf, prove
-from l1proofs.cli import app
+from l1proofs import Claim, LinearModel, cli, norm1, norm2, norm_inf, prove
 from l1proofs.export.compiling import NotAccepted, compile_file
 from l1proofs.export.development import development, library, theorem_of, write_development
 from l1proofs.export.statements import identifier
@@ -34,7 +34,9 @@ x, y = sp.symbols("x y", real=True)
 
 
 def export(*arguments):
-    return CliRunner().invoke(app, ["export", *map(str, arguments)], catch_exceptions=False)
+    with redirect_stdout(io.StringIO()) as output:
+        assert cli.run(["export", *map(str, arguments)]) == 0
+    return output.getvalue()
 
 
 def exported(claim):
@@ -45,9 +47,7 @@ def exported(claim):
 def oracle(tmp_path_factory):
     folder = tmp_path_factory.mktemp("oracle")
     (folder / "mine.py").write_text(README_BOUND)
-    run = export("oracle", folder / "mine.py", "--rocq", folder / "rocq", "--check")
-    assert run.exit_code == 0, run.output
-    return folder / "rocq", run.output
+    return folder / "rocq", export("oracle", folder / "mine.py", "--rocq", folder / "rocq", "--check")
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import pytest
-import typer
 
 from l1proofs.report.axioms import END, START, axioms_as_markdown, main, with_axioms
 from l1proofs.trusted.theories.table import AXIOMS
@@ -26,6 +25,6 @@ def test_only_the_table_is_rewritten_and_a_page_without_markers_is_left_alone(tm
     main(page)
     assert page.read_text("utf-8") == f"before\n{START}\n\n{axioms_as_markdown()}\n\n{END}\nafter\n"
     page.write_text(f"{END} {START}")
-    with pytest.raises(typer.Exit):
+    with pytest.raises(SystemExit):
         main(page)
     assert page.read_text() == f"{END} {START}"

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-import typer
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
@@ -35,9 +34,9 @@ def test_users_text_stays_text(page, awkward):
 def test_bad_input_is_refused_and_leaves_the_old_page(content, tmp_path, capsys):
     (tmp_path / "results.json").write_text(content)
     (tmp_path / "findings.md").write_text("old")
-    with pytest.raises(typer.Exit) as stopped:
+    with pytest.raises(SystemExit) as stopped:
         main(tmp_path / "results.json", tmp_path / "findings.md")
-    assert stopped.value.exit_code == 2 and "results.json" in capsys.readouterr().err
+    assert stopped.value.code == 2 and "results.json" in capsys.readouterr().err
     assert (tmp_path / "findings.md").read_text() == "old"
 
 
