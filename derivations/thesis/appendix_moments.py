@@ -1,12 +1,14 @@
 """Thesis, appendices A.2 to A.4: symmetrisation, contraction and Hoeffding's moment inequality.
 
-The classes of functions are finite here. Z[i, j] is γ_j(Z_i), and q is the text's m.
+Each is stated for a finite class of functions, where Z[i, j] is γ_j(Z_i) and q is the text's m, and for the class to
+which section 4.1 applies it.
 """
 
 import sympy as sp
 
 import l1proofs as lp
-from l1proofs import Claim, Expectation, moment, norm_inf, random_matrix
+from l1proofs import Claim, Expectation, Step, moment, norm1, norm_inf, random_matrix
+from l1proofs.derivations._convex import m as convex
 from l1proofs.derivations._linear import m
 
 q, c, L = sp.symbols("q c L", positive=True)
@@ -31,15 +33,37 @@ def symmetrisation(Z):
 
 
 W = random_matrix("W", m.n, m.p, rows="any-law")
+any_law = sp.Implies(has_moment(norm_inf(W.T @ r), q), symmetrisation(W))
+signed = convex.signed_supremum(convex.M)
+symmetrised_ball = lp.integrable(convex.Z) & (Expectation(convex.Z) <= 2 * signed)
 cited_symmetrisation = Claim(
     "thesis.A.2",
-    symmetrisation(Z) & sp.Implies(has_moment(norm_inf(W.T @ r), q), symmetrisation(W)),
+    symmetrisation(Z) & any_law & symmetrised_ball,
     given=[q >= 1],
     cited="van der Vaart and Wellner (1996), as the thesis cites it",
     title="Symmetrisation",
     source="Thesis, A.2",
     note="Z[i, j] is γ_j(Z_i), and q is the text's m. The Z_i must be independent, which the text omits."
-    " W is the same with rows of any laws.",
+    " W is the same with rows of any laws. The rest is the theorem with m = 1 for the losses over an ℓ1 ball.",
+)
+matrix_symmetrisation = Step(
+    "thesis.A.2.any-law",
+    symmetrisation(W),
+    given=[q >= 1, any_law.args[0], has_moment(norm_inf(W.centred.sums()), q)],
+    using=[cited_symmetrisation],
+    expect="proved",
+    effort=0.05,
+    title="Symmetrisation, for rows of any laws",
+    source="Thesis, A.2, as used for (2.13)",
+)
+ball_symmetrisation = Step(
+    "thesis.A.2.ball",
+    symmetrised_ball,
+    using=[cited_symmetrisation.at({q: 1})],
+    expect="proved",
+    effort=0.05,
+    title="Symmetrisation, for the losses over an ℓ1 ball",
+    source="Thesis, A.2, as used before Lemma 4.1.1",
 )
 Claim(
     "thesis.A.2-dependent",
@@ -56,34 +80,61 @@ Claim(
 )
 
 F, G = m.matrix("F"), m.matrix("G")
-Claim(
+contracted_columns = Expectation(norm_inf(G.T @ r)) <= 2 * L * Expectation(norm_inf(F.T @ r))
+contracted_ball = signed <= 2 * L * convex.M * convex.rademacher
+cited_contraction = Claim(
     "thesis.A.3",
-    Expectation(norm_inf(G.T @ r)) <= 2 * L * Expectation(norm_inf(F.T @ r)),
-    given=[m.contracts(G, F, L)],
+    sp.Implies(m.contracts(G, F, L), contracted_columns) & contracted_ball,
     cited="Ledoux and Talagrand (1991), as the thesis cites it",
     title="Contraction",
     source="Thesis, A.3",
-    note="F[i, j] is f_j(z_i) − f∗(z_i), and G[i, j] is γ_i(f_j(z_i)) − γ_i(f∗(z_i)).",
+    note="F[i, j] is f_j(z_i) − f∗(z_i), and G[i, j] is γ_i(f_j(z_i)) − γ_i(f∗(z_i)). The other part is the"
+    " theorem for the predictions of an ℓ1 ball, whose signed mean is largest at a corner.",
+)
+ball_contraction = Step(
+    "thesis.A.3.ball",
+    contracted_ball,
+    using=[cited_contraction],
+    expect="proved",
+    effort=0.05,
+    title="Contraction, for the losses over an ℓ1 ball",
+    source="Thesis, A.3, as used before Lemma 4.1.1",
 )
 
 
 def hoeffding(Z):
-    bound = deviation(Z) <= (2 * sp.log(2 * m.p)) ** (q / 2) * c**q
-    return bound, [q >= 1, m.p >= sp.exp(q - 1), m.largest_column_norm(Z.envelope) <= c]
+    return deviation(Z) <= (2 * sp.log(2 * m.p)) ** (q / 2) * c**q
 
 
-Claim(
+def is_bounded(Z):
+    return [q >= 1, m.p >= sp.exp(q - 1), m.largest_column_norm(Z.envelope) <= c]
+
+
+signed_columns = sp.sqrt(norm1(convex.w)) * convex.rademacher <= convex.K * sp.sqrt(2 * sp.log(2 * m.p))
+cited_hoeffding = Claim(
     "thesis.A.4",
-    *hoeffding(Z),
+    hoeffding(Z) & signed_columns,
+    given=is_bounded(Z),
     cited="the thesis, which states it without proof",
     title="Hoeffding's moment inequality",
     source="Thesis, A.4",
     note="The centred Z[i, j] is γ_j(Z_i), q is the text's m, and c² bounds each sum over i of c_ij²."
-    " The Z_i must be independent, which the text omits.",
+    " The Z_i must be independent, which the text omits. The other part is the theorem with m = 1 for the signed"
+    " columns of a design whose row i is repeated w_i times.",
+)
+rows_hoeffding = Step(
+    "thesis.A.4.rows",
+    signed_columns,
+    using=[cited_hoeffding.at({q: 1, c: m.largest_column_norm(Z.envelope) + 1})],
+    expect="proved",
+    effort=0.05,
+    title="Hoeffding's moment inequality, for signed columns with repeated rows",
+    source="Thesis, A.4 with m = 1, as used before Lemma 4.1.1",
 )
 Claim(
     "thesis.A.4-dependent",
-    *hoeffding(dependent),
+    hoeffding(dependent),
+    given=is_bounded(dependent),
     using=[],
     expect="refuted",
     witness=copies_of_a_sign(2) | {c: sp.sqrt(2)},

@@ -15,7 +15,7 @@ from l1proofs import (
     norm_inf,
     random_matrix,
 )
-from l1proofs.derivations.thesis.appendix_moments import W, cited_symmetrisation, has_moment
+from l1proofs.derivations.thesis.appendix_moments import W, has_moment, matrix_symmetrisation
 
 m = LinearModel(columns="free", noise="centred")
 r = m.noise("r", "rademacher")
@@ -87,7 +87,7 @@ Claim(
     "thesis.2.13",
     Expectation(largest) <= 2 * Expectation(norm_inf(m.X.T @ entrywise(r, m.eps))),
     using=[
-        cited_symmetrisation.at({W: summands, q: 1}),
+        matrix_symmetrisation.at({W: summands, q: 1}),
         fact("exp_log", 2),
         fact("scaled_rows", summands.sums()),
         fact("scaled_rows", summands.T @ r),

@@ -9,6 +9,7 @@ from sympy import Eq, Rational, log, sqrt
 import l1proofs as lp
 from l1proofs import Claim, Expectation, Probability, Step, fact, norm1
 from l1proofs.derivations._convex import M, X, beta, beta_hat, beta_tilde, excess, lam, lam0, m, penalised
+from l1proofs.derivations.thesis.appendix_moments import ball_contraction, ball_symmetrisation, rows_hoeffding
 
 
 def increment(b):
@@ -63,29 +64,10 @@ Step(
     source="Thesis, (4.5)",
     note="See thesis.lem-4.1.1.",
 )
-# The appendix states its theorems for finitely many functions. These are the forms that the text applies.
-contraction = Claim(
-    "thesis.A.3-ball",
-    lp.integrable(m.Z) & (Expectation(m.Z) <= 4 * m.L * M * m.rademacher),
-    cited="van der Vaart and Wellner (1996) and Ledoux and Talagrand (1991), as the thesis applies them",
-    effort=0.05,
-    title="Symmetrisation and contraction, for the losses over an ℓ1 ball",
-    source="Thesis, A.2 and A.3, as used before Lemma 4.1.1",
-    note="Each theorem gives a factor 2. Over the ball, the supremum of the signed predictions is M times the"
-    " largest signed column. That this is a case of the two theorems is not checked.",
-)
-hoeffding = Claim(
-    "thesis.A.4-rows",
-    m.rademacher <= m.K * rate,
-    cited="the thesis, which states it without proof",
-    effort=0.05,
-    title="Hoeffding's moment inequality, for signed columns with repeated rows",
-    source="Thesis, A.4 with m = 1, as used before Lemma 4.1.1",
-)
 mean = Step(
     "thesis.lem-4.1.1.mean",
     Expectation(m.Z) <= 4 * M * m.L * m.K * rate,
-    using=[contraction, hoeffding],
+    using=[ball_symmetrisation, ball_contraction, rows_hoeffding, fact("observations", m.n)],
     expect="proved",
     effort=0.05,
     title="The mean of the supremum",
@@ -97,14 +79,15 @@ lemma = Claim(
     "thesis.lem-4.1.1-fixed",
     m.noise_event,
     probability=1 - m.delta,
-    using=[contraction, mean, "markov_mean"],
+    using=[ball_symmetrisation, mean, "markov_mean"],
     expect="proved",
     effort=0.1,
     title="The supremum of the empirical process is at most λ₀·M",
     source="Thesis, Lemma 4.1.1, repaired",
     note="Markov's inequality gives it from thesis.lem-4.1.1.mean. The theorems that follow are proved on"
-    " this event, so they hold with this probability. The trials stay far below the bound, which loses a"
-    " factor 4 to symmetrisation and contraction, and 1/δ to Markov's inequality.",
+    " this event, so they hold with this probability. Its constant 4 is at most 4.71 times too large: one"
+    " observation with a fair label and the hinge loss has Z = L·K·M at every outcome, which needs"
+    " δ/√(2·log 2), and that tends to 0.849.",
 )
 
 basic = Claim(

@@ -126,7 +126,9 @@ Claim(
     title="The fast rate for the logistic loss",
     source="Thesis, Corollary 4.2.3",
     note="The text has t(1 − t) for the margin constant, and l for L. This is Corollary 4.2.2 with the"
-    " constant of thesis.logistic-margin-fixed.",
+    " constant of thesis.logistic-margin-fixed. The bound is loose by its constant: the last term is"
+    " 16λ²s/(c·φ²), while for one column and large n the excess risk is at most about (λ + λ₀)²/(4c·φ²), which is"
+    " 51 times less. The trials come close to that.",
 )
 
 if __name__ == "__main__":

@@ -97,6 +97,10 @@ class ConvexLossModel:
         """The most that the process moves within this l1 distance of beta."""
         return build(convex.ProcessSupremum, self.y, self.beta, radius)
 
+    def signed_supremum(self, radius: Any) -> sp.Expr:
+        """The expected most that the mean loss moves within that distance, with a fair sign on each observation."""
+        return build(row_risks.SignedSupremum, self.sample, self.beta, radius)
+
     def reach(self, radius: Any) -> sp.Expr:
         """The furthest that a prediction gets from f0 within this l1 distance of beta."""
         return build(convex.Reach, self.f0, self.beta, radius)

@@ -6,6 +6,7 @@ from sympy import Rational
 
 import l1proofs as lp
 from l1proofs import Claim, Expectation, Probability, norm1, norm2, norm_inf
+from l1proofs.derivations._convex import m as convex
 from l1proofs.derivations._linear import m
 from l1proofs.derivations.slides import section_2_sigma as sigma_hat
 from l1proofs.derivations.slides import section_3_adaptive as adaptive
@@ -15,7 +16,8 @@ from l1proofs.derivations.thesis import section_1_1_least_squares as ols
 from l1proofs.derivations.thesis import section_1_2_constrained as constrained
 from l1proofs.derivations.thesis import section_1_descent as descent
 from l1proofs.derivations.thesis import section_4_1_concentration as bousquet
-from l1proofs.trusted.terms.traversal import averages
+from l1proofs.language.translation import to_term
+from l1proofs.trusted.terms.traversal import averages, leaves
 
 ROWS = {claim.id: claim for claim in lp.catalogue()}
 HALF = sp.S.Half
@@ -24,6 +26,8 @@ HALF = sp.S.Half
 def scaled(id, factor):
     """The larger side, or an equation's right side, times a factor. One version for each conjunct."""
     for part in sp.And.make_args(ROWS[id].statement):
+        if convex.loss.term in leaves(to_term(part)):
+            continue  # test_wrong_convex_versions.py has it
         premise, part = part.args if isinstance(part, sp.Implies) else (True, part)
         wrong = sp.Eq(part.lhs, factor * part.rhs) if part.is_Equality else part.lts <= factor * part.gts
         yield id, sp.Implies(premise, wrong), None
@@ -127,4 +131,4 @@ def test_no_tested_row_about_an_average_is_left_out():
     averaged = {
         row.id for row in believed if row.id.startswith(("thesis", "slides")) and averages(row.judgement.goal)
     }
-    assert averaged - {case[0] for case in REFUTED + DOUBTED} == {"thesis.A.3-ball"}  # see the convex model's
+    assert averaged <= {case[0] for case in REFUTED + DOUBTED}

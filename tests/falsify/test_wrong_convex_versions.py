@@ -18,13 +18,14 @@ def shrunk(id, divisor):
 
 WRONG = [
     ("thesis.4.1", norm_inf(m.pi) <= m.least_chance),
-    ("thesis.A.3-ball", lp.Expectation(m.Z) <= m.L * m.M * m.rademacher / 2),
-    shrunk("thesis.A.4-rows", 2),
-    shrunk("thesis.lem-4.1.1.mean", 6),
-    shrunk("thesis.lem-4.1.1-fixed", 30),
+    ("thesis.A.2.ball", lp.Expectation(m.Z) <= m.signed_supremum(m.M) * 9 / 10),
+    shrunk("thesis.A.3.ball", 3),
+    shrunk("thesis.A.4.rows", sp.Rational(3, 2)),
+    shrunk("thesis.lem-4.1.1.mean", 5),
+    shrunk("thesis.lem-4.1.1-fixed", 6),
     ("thesis.4.7", penalised(beta_hat) <= 2 * excess(beta) + m.lam * norm1(beta) / 2),
     shrunk("thesis.logistic-margin-fixed", sp.Rational(11, 10)),
-    ("thesis.cor-4.2.3", rates.fast_rate(100 * rates.repaired_constant)),
+    ("thesis.cor-4.2.3", rates.fast_rate(60 * rates.repaired_constant)),
 ]
 
 

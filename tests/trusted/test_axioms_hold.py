@@ -325,6 +325,7 @@ FORMS = {
         lambda g: [ColumnNorms(g.pick((X, normalised)))],
     ],
     "row_means": [lambda g: [convex.Observations("N", counts), best, g.plain(n)]],
+    "observations": [lambda g: [convex.Observations("N", counts)]],
     "row_model": [lambda g: [row, best, g.pick((g.plain(n), best + w / 8))]],
     "logistic_risk": [lambda g: [Inner(row, row_risks.RowRisks(sample, g.plain(n)))]],
     "reach": [lambda g: g.on_ball(convex.Reach, best)],
@@ -491,6 +492,7 @@ SIGNED = {
     convex.ProcessSupremum: lambda g: [labels, g.plain(), g.rational()],
     convex.MarginHolds: lambda g: [best, G, g.plain(), g.rational()],
     convex.Reach: lambda g: [best, g.plain(), g.rational()],
+    row_risks.SignedSupremum: lambda g: [sample, g.plain(), g.rational()],
 }
 INDICATORS = {"Converges", "OnPath"}
 """These are 0 or 1 by definition, and have no exact value."""

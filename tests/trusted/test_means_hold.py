@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
+import numpy as np
 import pytest
 from handwritten import S, X, Z, c, j, n, p, u, w, x
 from test_axioms_hold import (
@@ -31,7 +32,7 @@ from l1proofs.trusted.theories.chance import Expectation, Integrable, Noise, Pro
 from l1proofs.trusted.theories.design import gram_solve
 from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.matrices import ColumnNorms
-from l1proofs.trusted.theories.row_risks import SignedColumns
+from l1proofs.trusted.theories.row_risks import SignedColumns, SignedSupremum
 from l1proofs.trusted.theories.selections import Projected
 from l1proofs.trusted.theories.sparsity import Support
 from l1proofs.trusted.theories.table import AXIOMS
@@ -215,3 +216,25 @@ def test_the_signed_columns_average_over_the_sign_of_each_observation():
     )
     largest = [max(abs(r + s + t), abs(2 * t)) for r, s, t in product((1, -1), repeat=3)]
     assert Fraction(*value.ratio(value(SignedColumns(sample)))) == Fraction(sum(largest), 8 * 3)
+
+
+@pytest.mark.parametrize("loss", ["hinge", "logistic"])
+@pytest.mark.parametrize("radius", [Fraction(1, 16), Fraction(2)])
+def test_the_signed_supremum_encloses_a_search_of_the_ball_at_each_outcome(loss, radius):
+    rows, odds, centre = [[1, 0], [1, 0], [1, 2]], [0.25, 0.25, 0.5], np.array([0.5, -0.125])
+    fixed = {n: 2, p: 2, X: rows[1:], counts: [2, 1], chances: [Fraction(1, 4), Fraction(1, 2)]}
+    value = Arguments(0).instance().changed(fixed | {sample.loss: loss, u: list(map(Fraction, centre))})
+    grid = np.array([step for step in product(range(-16, 17), repeat=2) if sum(map(abs, step)) <= 16]) / 16
+    predictions = np.vstack([centre, centre + float(radius) * grid]) @ np.transpose(rows)
+    mean = 0
+    for labels, signs in product(product((1, -1), repeat=3), repeat=2):
+        margins = predictions * labels
+        losses = np.maximum(0, 1 - margins) if loss == "hinge" else np.logaddexp(0, -margins)
+        chance = math.prod(q if y > 0 else 1 - q for q, y in zip(odds, labels, strict=True)) / 8
+        mean += chance * np.abs((losses - losses[0]) @ signs).max() / 3
+    term = SignedSupremum(sample, u, ONE * radius) / sample.loss.L
+    assert value.holds(term <= Fraction(mean) * (3 if radius > 1 else Fraction(11, 10)))
+    assert value.holds(term >= Fraction(mean) * Fraction(9, 10))
+    for wrong in (term < Fraction(mean - 1e-9), term > Fraction(mean + 1e-9)):
+        with suppress(Undecided):
+            assert not value.holds(wrong)

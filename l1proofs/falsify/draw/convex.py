@@ -19,8 +19,9 @@ from l1proofs.trusted.terms.symbols import Symbol
 from l1proofs.trusted.terms.term import Ge, Le, Term
 from l1proofs.trusted.theories import convex
 from l1proofs.trusted.theories.chance import Expectation, Probability
-from l1proofs.trusted.theories.convex import OVER_BALLS, MarginHolds, Reach
+from l1proofs.trusted.theories.convex import MarginHolds, Reach
 from l1proofs.trusted.theories.margins import PowerMargin
+from l1proofs.trusted.theories.row_risks import SignedColumns, SignedSupremum
 from l1proofs.trusted.theories.scalars import Level
 from l1proofs.trusted.theories.sparsity import Support
 from l1proofs.trusted.theories.vectors import VectorSymbol
@@ -29,6 +30,9 @@ EXPONENTS = {
     "logistic": [Fraction(2), Fraction(2), Fraction(3)],
     "hinge": [Fraction(2), Fraction(3, 2), Fraction(3), Fraction(5, 4)],
 }
+OVER_BALLS = (*convex.OVER_BALLS, SignedSupremum)
+LISTED = (Expectation, Probability, SignedColumns, SignedSupremum)
+"""Terms that are sums over all outcomes, which must therefore be few."""
 MAX_CONDITION = 3
 CHANCES = (1 / 2, 1 / 4, 3 / 4, 1 / 10, 9 / 10)
 
@@ -46,7 +50,7 @@ def _loss(leaf: Term, draw: Draw) -> str:
 
 
 def _few_counts(leaf: Term, draw: Draw) -> Any:
-    most = draw.choice((leaf, "most"), (1, 2) if draw.find((Expectation, Probability)) else (1, 2, 4, 30))
+    most = draw.choice((leaf, "most"), (1, 2) if draw.find(LISTED) else (1, 2, 4, 30))
     return draw.rng((leaf, "counts")).integers(1, most + 1, draw.value.whole(leaf.length)).astype(float)
 
 
@@ -89,13 +93,16 @@ def _is_free(symbol: Term, draw: Draw) -> bool:
 def _sample(draw: Draw) -> None:
     sample = draw.find(convex.Sample)[0]
     needs_margin = bool(draw.find((MarginHolds, Reach)))
-    is_listed = bool(draw.find((Expectation, Probability)))
+    is_listed = bool(draw.find(LISTED))
     if sample.loss.L in draw.plan.definitions:
         draw[sample.loss.L] = draw.plan.definitions[sample.loss.L][0]
     elif _is_free(sample.loss.L, draw):
         draw[sample.loss.L] = draw.choice("L", (1.0, 1 / math.log(2), 4.0, 0.5), (5, 2, 1, 1))
     for level in draw.find(Level):
         draw[level] = draw.choice((level, "simple"), (1 / 2, 9 / 10, 1 / 4, 1 / 10), (4, 3, 2, 1))
+    if not needs_margin and draw.choice("one observation", (False, True), (7, 1)):
+        _one_fair_label(sample, draw)
+        return
     p = draw.choice("columns", (1, 2, 3, 4), (4, 4, 2, 0 if needs_margin else 1))
     k = draw.choice("rows", range(p, p + 3) if needs_margin else range(1, 4 if is_listed else 6))
     draw[sample.X.p], draw[sample.X.n] = float(p), float(k)
@@ -107,6 +114,16 @@ def _sample(draw: Draw) -> None:
     beta = _truth(sample, k, p, needs_margin, draw)
     _penalties(sample, draw)
     _neighbourhood(sample, beta, needs_margin, draw)
+
+
+def _one_fair_label(sample: Term, draw: Draw) -> None:
+    """Nothing averages out, so the process is as large as it can be, at every outcome."""
+    draw[sample.X.p] = draw[sample.X.n] = 1.0
+    draw[sample.X], draw[sample.counts], draw[sample.law] = np.ones((1, 1)), np.ones(1), np.full(1, 1 / 2)
+    for level in draw.find(Level):
+        draw[level] = 9 / 10  # a bound with the factor 1/δ is least near 1
+    _penalties(sample, draw)
+    _neighbourhood(sample, np.zeros(1), False, draw)
 
 
 def _truth(sample: Term, k: int, p: int, needs_margin: bool, draw: Draw) -> Any:

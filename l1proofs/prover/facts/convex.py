@@ -91,6 +91,11 @@ def stated_rules(scope: Scope) -> Arguments:
         yield (best,)
 
 
+def counts_with_a_norm(scope: Scope) -> Arguments:
+    norms = scope.find(Norm1)
+    yield from ((count,) for count in scope.find(convex.Observations) if Norm1(count.counts) in norms)
+
+
 def closed_triangles(scope: Scope) -> Arguments:
     norms = scope.find(convex.MeanNorm)
     forms = {scope.form(norm.f) for norm in norms}
@@ -121,6 +126,7 @@ RULES = (
     Rule("mean_compatibility", errors_in_the_cone, tier=1, stage=0),
     Rule("risk_definitions", at_all_predictions, tier=0),
     Rule("bayes_rule", stated_rules, tier=1),
+    Rule("observations", counts_with_a_norm, tier=1),
     Rule("mean_triangle", closed_triangles, tier=1, stage=2),
     Rule("supremum", at_distances_from_the_bayes_rule, tier=1, stage=2),
 )

@@ -5,7 +5,7 @@ The arithmetic is that of an `Instance`, so floats use these formulas too.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -112,6 +112,33 @@ class Ball:
         if self.rows.loss != "hinge" or -1 not in signs(size - spread - 1):
             return 1, 1
         return (1, 2) if 1 in signs(size + spread - 1) else (2, 2)
+
+    def signed_suprema(self, weightings: Iterable[Numbers]) -> Iterator[tuple[Any, Any]]:
+        """Bounds on the largest increment of a weighted sum of each row's loss(z, 1), then each loss(z, −1)."""
+        rows, value, loss = self.rows, self.value, self.rows.loss_at
+
+        def mirrored(predictions: Numbers) -> Numbers:
+            return [*predictions, *(-z for z in predictions)]
+
+        margins, design = mirrored(self.middle), [*rows.X, *([-x for x in row] for row in rows.X)]
+        moves = [
+            [loss(z) - loss(a) for z, a in zip(mirrored(c), margins, strict=True)] for c in self.corners()
+        ]
+        slopes, doubts, step = [], [], value.array(Fraction(1, 64))
+        for z, spread in zip(margins, self.spread * 2, strict=True):
+            # A convex function's slopes on an interval lie between those of the chords on either side.
+            least = (loss(z - spread) - loss(z - spread - step)) / step
+            most = (loss(z + spread + step) - loss(z + spread)) / step
+            slopes.append((least + most) / 2)
+            doubts.append((most - least) / 2)
+        for weights in weightings:
+            pull = rows.largest_on_column([w * x for w, x in zip(weights, slopes, strict=True)], design)
+            sizes = [value.magnitude(w) * x for w, x in zip(weights, doubts, strict=True)]
+            lower = value.maximum([value.magnitude(value.dot(weights, move)) for move in moves])
+            yield (
+                rows.L * lower,
+                rows.L * self.radius * (pull + rows.largest_on_column(sizes, self.sizes * 2)),
+            )
 
     def margin_holds(self, c: Any, q: Fraction) -> Any:
         """1 by a bound on the whole ball, 0 by a point that breaks the condition, and otherwise left open."""

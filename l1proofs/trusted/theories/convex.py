@@ -257,10 +257,10 @@ PenalisedMinimiser = Operator(
 
 
 def sample_of(ball: Term) -> Term:
-    return ball.args[0].sample
+    return ball.args[0] if ball.args[0].op is Sample else ball.args[0].sample
 
 
-def _ball(term: Term, value: Any) -> Ball:
+def ball_of(term: Term, value: Any) -> Ball:
     return Ball(value(sample_of(term)), value(term.centre), value(term.radius), value)
 
 
@@ -269,7 +269,7 @@ def _require_coefficients(ball: Term) -> None:
         raise StatementError("{} must have one entry for each column of {}", ball.centre, sample_of(ball).X)
 
 
-def _over_ball(tag: str, parts: str, **more: Any) -> Operator:
+def over_ball(tag: str, parts: str, **more: Any) -> Operator:
     return Operator(
         tag,
         parts + ", centre: vector, radius: scalar -> scalar",
@@ -280,16 +280,16 @@ def _over_ball(tag: str, parts: str, **more: Any) -> Operator:
     )
 
 
-ProcessSupremum = _over_ball(
+ProcessSupremum = over_ball(
     "ProcessSupremum",
     "labels: Labels",
     text="Z" + _OF["labels"] + "({centre}, {radius})",
     tex=r"Z_{{{radius}}}" + _OF["labels"] + r"\left({centre}\right)",
     meaning="Z" + _OF["labels"] + "({_c}, {_r}) is the supremum of |vₙ({labels.sample.X}{_b}) −"
     " vₙ({labels.sample.X}{_c})| over ‖{_b} − {_c}‖₁ ≤ {_r}, where vₙ is the mean loss less its expectation",
-    value=lambda term, value: _ball(term, value).supremum(value(term.labels)),
+    value=lambda term, value: ball_of(term, value).supremum(value(term.labels)),
 )
-MarginHolds = _over_ball(
+MarginHolds = over_ball(
     "MarginHolds",
     "best: BayesRule, G: margin",
     text="[margin {G} within {radius} of {centre}" + _FOR["best"] + "]",
@@ -299,16 +299,16 @@ MarginHolds = _over_ball(
     meaning="[margin {_g} within {_r} of {_c}" + _FOR["best"] + "] means that ℰ({best.sample.X}{_b}) ≥"
     " {_g}(‖{best.sample.X}{_b} − {best}‖ₙ) for all ‖{_b} − {_c}‖₁ ≤ {_r};"
     " ‖·‖ₙ is the root mean square over the observations",
-    value=lambda term, value: _ball(term, value).margin_holds(*value(term.G)),
+    value=lambda term, value: ball_of(term, value).margin_holds(*value(term.G)),
 )
-Reach = _over_ball(
+Reach = over_ball(
     "Reach",
     "best: BayesRule",
     text="reach" + _OF["best"] + "({centre}, {radius})",
     tex=r"\operatorname{{reach}}" + _OF["best"] + r"\left({centre}, {radius}\right)",
     meaning="reach" + _OF["best"] + "({_c}, {_r}) is the largest ‖{best.sample.X}{_b} − {best}‖∞ over"
     " ‖{_b} − {_c}‖₁ ≤ {_r}",
-    value=lambda term, value: value.maximum(_ball(term, value).reaches()),
+    value=lambda term, value: value.maximum(ball_of(term, value).reaches()),
 )
 OVER_BALLS = (ProcessSupremum, MarginHolds, Reach)
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Any
 
 from l1proofs.trusted.errors import Undecided
+from l1proofs.trusted.exact.losses import Rows
 from l1proofs.trusted.limits import spend
 from l1proofs.trusted.terms.axioms import Axiom, Form, any_scalar, any_text, any_vector
 from l1proofs.trusted.terms.term import And, Eq, Exp, Implies, Log, Operator, Term
@@ -17,7 +19,8 @@ from l1proofs.trusted.theories.margins import MARGINS, margin_at
 from l1proofs.trusted.theories.variables import X, f, n, p, v
 from l1proofs.trusted.theories.vectors import Coordinate, Entrywise, Inner, Norm1, NormInf, UnitVector
 
-MAX_SIGN_SUMS = 256
+MAX_SIGN_SUMS = {1: 256, 2: 729}
+"""Outcomes that are listed, with one sum of signs for each row, or one for each of its two labels."""
 
 
 def _row_risks(term: Term, value: Any) -> list[Any]:
@@ -26,19 +29,51 @@ def _row_risks(term: Term, value: Any) -> list[Any]:
     return [rows.L * (q * rows.loss_at(z) + (1 - q) * rows.loss_at(-z)) for q, z in pairs]
 
 
-def _signed_columns(term: Term, value: Any) -> Any:
-    """The signs of a row's observations matter only through the number that are 1."""
-    rows = value(term.sample)
-    counts = [value.ratio(count)[0] for count in rows.counts]
-    if math.prod(count + 1 for count in counts) > MAX_SIGN_SUMS:
+def _sign_sums(count: int) -> list[tuple[int, Fraction]]:
+    """The law of a sum of independent fair signs."""
+    return [(2 * ones - count, Fraction(math.comb(count, ones), 2**count)) for ones in range(count + 1)]
+
+
+def _few_counts(rows: Rows, power: int) -> list[int]:
+    counts = [rows.value.ratio(count)[0] for count in rows.counts]
+    if math.prod(count + 1 for count in counts) ** power > MAX_SIGN_SUMS[power]:
         raise Undecided("the signs have too many outcomes to list")
-    addends, total = [], sum(counts)
-    for ones in product(*(range(count + 1) for count in counts)):
+    return counts
+
+
+def _signed_columns(term: Term, value: Any) -> Any:
+    """The signs of a row's observations matter only through their sum."""
+    rows, addends = value(term.sample), []
+    counts = _few_counts(rows, 1)
+    for outcome in product(*map(_sign_sums, counts)):
         spend(len(counts) * len(rows.X[0]))
-        chance = Fraction(math.prod(map(math.comb, counts, ones)), 2**total)
-        means = value.array([Fraction(2 * k - count, total) for k, count in zip(ones, counts, strict=True)])
-        addends.append(value.array(chance) * rows.largest_on_column(means, rows.X))
+        sums, chances = zip(*outcome, strict=True)
+        means = value.array([Fraction(each, sum(counts)) for each in sums])
+        addends.append(value.array(math.prod(chances)) * rows.largest_on_column(means, rows.X))
     return value.add(addends)
+
+
+def _sums_by_label(count: int, chance: Any, value: Any) -> list[tuple[int, int, Any]]:
+    """The joint law of the sums of the signs over a row's labels 1 and over its labels −1."""
+    law: dict[tuple[int, int], list[Any]] = {}
+    for ones in range(count + 1):
+        labels = math.prod([chance] * ones + [1 - chance] * (count - ones), start=math.comb(count, ones))
+        for (up, first), (down, second) in product(_sign_sums(ones), _sign_sums(count - ones)):
+            law.setdefault((up, down), []).append(labels * value.array(first * second))
+    return [(*sums, value.add(chances)) for sums, chances in law.items()]
+
+
+def _signed_supremum(term: Term, value: Any) -> Any:
+    rows = value(term.sample)
+    counts, weightings, chances = _few_counts(rows, 2), [], []
+    for outcome in product(*map(partial(_sums_by_label, value=value), counts, rows.chances)):
+        spend(8 * len(counts) * len(rows.X[0]))
+        ups, downs, factors = zip(*outcome, strict=True)
+        weightings.append(value.array([Fraction(each, sum(counts)) for each in ups + downs]))
+        chances.append(math.prod(factors))
+    bounds = zip(*convex.ball_of(term, value).signed_suprema(weightings), strict=True)
+    lower, upper = (value.dot(chances, ends) for ends in bounds)
+    return value.enclosure(value.minimum([lower, upper]), upper)
 
 
 _OF = "{sample:unless (X, ell, w, π⁺)}"
@@ -58,6 +93,18 @@ SignedColumns = Operator(
     meaning="{self} is the expected largest absolute mean of a column over the observations, each of which is"
     " multiplied by an independent fair sign",
     value=_signed_columns,
+)
+SignedSupremum = convex.over_ball(
+    "SignedSupremum",
+    "sample: Sample",
+    text="ℛ" + _OF + "({centre}, {radius})",
+    tex=r"\mathcal{{R}}" + _OF + r"\left({centre}, {radius}\right)",
+    meaning="ℛ"
+    + _OF
+    + "({_c}, {_r}) is the expected supremum over ‖{_b} − {_c}‖₁ ≤ {_r} of the absolute mean of"
+    " the loss of {sample.X}{_b} less that of {sample.X}{_c}, with each observation multiplied by an independent"
+    " fair sign",
+    value=_signed_supremum,
 )
 Breach = Operator(
     "Breach",
@@ -88,7 +135,7 @@ def _breach(G: Term) -> Form:
 
 _least = convex.LeastChance(_pi)
 
-OPERATORS = (RowRisks, SignedColumns, Breach)
+OPERATORS = (RowRisks, SignedColumns, SignedSupremum, Breach)
 AXIOMS = (
     Axiom(
         "row_means",
@@ -100,6 +147,9 @@ AXIOMS = (
                 Eq(_count * MeanNorm(_w, f - _best) ** 2, Inner(_w, Entrywise(f - _best, f - _best))),
             ),
         ),
+    ),
+    Axiom(
+        "observations", "The definition of the number of observations", Form([_count], Eq(_count, Norm1(_w)))
     ),
     Axiom(
         "row_model",
