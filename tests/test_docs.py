@@ -1,6 +1,8 @@
 """The Python in the README and the manual runs, and their links lead somewhere."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -25,3 +27,17 @@ def test_the_code_runs(page, tmp_path, monkeypatch):
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]*)?\)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_shows_the_verdicts_that_its_claims_get(tmp_path):
+    def verdicts(output):
+        return re.findall(r"^(\S+) +(proved|refuted|tested|unknown) +(\d+) ", output, re.MULTILINE)
+
+    (tmp_path / "mine.py").write_text(code_of(PAGES[0])[0], encoding="utf-8")
+    shown = re.search(r"^```text\n(.*?)^```", PAGES[0].read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)[
+        1
+    ]
+    command = [sys.executable, "-m", "l1proofs", "check", "mine.py", "--jobs", "1"]
+    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True).stdout
+    assert len(verdicts(shown)) == 3 and verdicts(printed) == verdicts(shown)
+    assert printed.splitlines()[-1] == shown.splitlines()[-1]
