@@ -2,7 +2,7 @@
 
 import pytest
 import sympy as sp
-from handwritten import S, X, Z, clash, complaint, proof, record, verified
+from handwritten import S, T, X, Z, clash, complaint, n, proof, record, u, v, verified, x
 
 import l1proofs as lp
 from l1proofs.trusted.errors import StatementError
@@ -11,9 +11,13 @@ from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms.axioms import DEFINED
 from l1proofs.trusted.terms.symbols import symbol
 from l1proofs.trusted.terms.term import HALF, Eq, Exp, Log, Not
+from l1proofs.trusted.theories import convex
 from l1proofs.trusted.theories.chance import Integrable, Probability
-from l1proofs.trusted.theories.design import Compatibility, Extremal
+from l1proofs.trusted.theories.design import Compatibility, Extremal, ExtremalSet, UniformRestrictedEigenvalue
 from l1proofs.trusted.theories.margins import MarginSymbol, MarginValue
+from l1proofs.trusted.theories.row_risks import Breach
+from l1proofs.trusted.theories.table import AXIOMS
+from l1proofs.trusted.theories.vectors import Norm1, Size
 
 
 def model_lines(goal):
@@ -56,3 +60,34 @@ def test_an_extremal_vector_is_said_to_be_scaled_as_the_axiom_scales_it():
 
 def test_a_margin_cannot_pass_for_the_logarithm():
     assert as_text(MarginValue(MarginSymbol("log"), HALF) >= 0) == "“log”(1/2) ≥ 0"
+
+
+def margin_about(centre):
+    sample = convex.Sample(X, convex.Loss("ell", 1), convex.RowCounts("w", n), convex.LabelLaw("pi", n))
+    return convex.MarginHolds(convex.BayesRule("f^0", sample), MarginSymbol("G"), centre, 0)
+
+
+@pytest.mark.parametrize(
+    "measure, a, b",
+    [
+        (lambda a: Norm1(Extremal(a)), Compatibility(X, S, 0), Compatibility(X, T, 0)),
+        (lambda a: Size(ExtremalSet(a)), *(UniformRestrictedEigenvalue(X, s, 0) for s in (1, 2))),
+        (lambda a: Norm1(Breach(a)), margin_about(u), margin_about(v)),
+    ],
+)
+def test_two_numbers_that_are_equal_need_not_have_one_witness(measure, a, b):
+    assert AXIOMS["congruence"].statement([a + measure(a), a, b]).conclusion.rhs is b + measure(a)
+
+
+def test_a_witness_does_follow_the_values_of_its_constant_s_parts():
+    before, after = (Norm1(Extremal(Compatibility(X, S, width))) for width in (x, HALF))
+    assert AXIOMS["congruence"].statement([before, x, HALF]).conclusion.rhs is after
+
+
+def test_two_sets_may_have_one_compatibility_constant():
+    """As all do in an orthogonal design."""
+    m = lp.LinearModel()
+    a, b = m.compatibility(m.S0, 0), m.compatibility(~m.S0, 0)
+    shared = lp.fact("congruence", lp.norm1(m.extremal(a)[m.S0]), a, b)
+    using, given = [lp.fact("attained", a), lp.fact("attained", b), shared], [m.s0 >= 1, m.s0 <= m.p - 1]
+    assert lp.Claim("apart", sp.Ne(a, b), given=given, using=using).check(trials=0).verdict != "proved"

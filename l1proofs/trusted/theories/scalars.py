@@ -155,6 +155,13 @@ def _taylor() -> Form:
     )
 
 
+def _for_its_value(F: Term, a: Term, b: Term) -> Term:
+    """A term that asks for a by its operator, as a vector that attains a does, reads more of a than its value."""
+    holders = (term for term in walk(F, into_names=False) if a in term.args)
+    kept = [term for term in holders if any(a.op.tag in part.kinds for part in term.op.signature.parts)]
+    return substitute(F, {a: b} | {term: term for term in kept})
+
+
 def _congruence(*conditions: Condition) -> Form:
     """A literal stays, as x² is defined at more points than x^b. So does an index that a limit runs along."""
     after = any_scalar("F(b)")
@@ -162,7 +169,7 @@ def _congruence(*conditions: Condition) -> Form:
         [_F, a, b],
         Implies(Eq(a, b), Eq(_F, after)),
         [Condition(a, "{} is no literal number", lambda a: a.op is not Number), *conditions],
-        [Derived(after, "F with b put for a", _at, (_F, a, b))],
+        [Derived(after, "F with b put for a, except in a witness of a", _for_its_value, (_F, a, b))],
     )
 
 
