@@ -218,7 +218,7 @@ class AtomTable:
             return "eq_refl"
         masks = {each for each in (*word.actions, action) if each.kind == MASK}
         sets = [self.spell(self.normaliser.opaque[mask.atom]) for mask in sorted(masks)]
-        tactics = ["entrywise i"]
+        tactics = ["by_entries i"]
         if action.fixes == word.base != NOTHING:
             own = self.normaliser.opaque[action.atom]
             lemma = (

@@ -7,11 +7,14 @@ from collections.abc import Sequence
 from l1proofs.export.atoms import LINEAR_MAPS, NORMS
 from l1proofs.export.refutations import chained
 from l1proofs.export.spelling import held, not_in_library, view
-from l1proofs.export.statements import Context, implication
+from l1proofs.export.statements import Context, implication, problem_solved_by
 from l1proofs.trusted.terms import term as core
+from l1proofs.trusted.terms.signatures import SCALAR
 from l1proofs.trusted.terms.term import ZERO, And, Term
+from l1proofs.trusted.terms.traversal import walk
+from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.objectives import NormBound, Summand, read_problem
-from l1proofs.trusted.theories.vectors import Norm2
+from l1proofs.trusted.theories.vectors import Entrywise, Inner, MinimumEntry, Norm2
 
 
 def growth(estimator: Term, other: Term, context: Context) -> tuple[Term, str]:
@@ -27,13 +30,16 @@ def growth(estimator: Term, other: Term, context: Context) -> tuple[Term, str]:
     grows = And(problem.at(problem.feasible, estimator), held(own) + gain <= theirs)
     premises = [*(coefficient >= 0 for coefficient in coefficients), problem.at(problem.feasible, other)]
     binders = "".join(f"fun sign{k} => " for k in range(len(coefficients)))
-    proof = f"{binders}law_growth {segment.ends} {context.assumption(estimator)} {bends} {stays}"
+    proof = f"{binders}law_growth {segment.ends} {segment.minimises} {bends} {stays}"
     return implication(premises, grows), proof
 
 
 class _Segment:
     def __init__(self, estimator: Term, other: Term, context: Context) -> None:
-        self.problem, self.context, self.spell = read_problem(*estimator.args[1:]), context, context.spell
+        self.problem, self.context, self.spell = problem_solved_by(estimator), context, context.spell
+        self.minimises = context.assumption(estimator)
+        if estimator.op is LassoSolution:
+            self.minimises = f"(lasso_minimises {self.minimises})"
         self.ends = f"{self.spell(estimator)} {self.spell(other)}"
         self.coefficients: list[Term] = []
 
@@ -49,11 +55,27 @@ class _Segment:
             return "affine_variable"
         if vector.op is core.Sum:
             return f"(affine_plus {length} {self._affine(vector.u)} {self._affine(vector.v)})"
-        if vector.op not in (core.Scaled, *LINEAR_MAPS):
+        rules = {op: f"{name}_linear" for op, name in LINEAR_MAPS.items()}
+        rules[core.Scaled] = f"scaled_linear {length}"
+        rules[Entrywise] = "entrywise_linear" + "_left" * vector.args[0].is_open
+        if vector.op not in rules:
             raise not_in_library(vector)
-        by = self.spell(next(part for part in vector.args if not part.is_open))
-        rule = f"scaled_linear {length}" if vector.op is core.Scaled else f"{LINEAR_MAPS[vector.op]}_linear"
-        return f"(affine_linear ({rule} {by}) {self._affine(vector.v)})"
+        return f"(affine_linear ({rules[vector.op]} {self._held_and_affine(vector, ') ')})"
+
+    def _held_and_affine(self, product: Term, between: str = " ") -> str:
+        by, varying = sorted(product.args, key=lambda part: part.is_open)
+        return f"{self.spell(by)}{between}{self._affine(varying)}"
+
+    def _flat(self, function: Term) -> str:
+        """For a sum of multiples of inner products."""
+        products = [t for t in walk(function, with_open=True) if t.op is Inner and t.is_open]
+        rules = (
+            f"flat_inner{'_left' * each.u.is_open} {self.ends} {self._held_and_affine(each)}"
+            for each in products
+            if self.problem.variable in walk(each, into_names=False, with_open=True)
+        )
+        steps = "".join(f"rewrite ({rule} along); " for rule in rules)
+        return f"ltac:(intro along; cbv beta; {steps}unfold Rdiv; ring)"
 
     def _norm(self, norm: Term) -> str:
         if norm.op not in NORMS:
@@ -78,12 +100,19 @@ class _Segment:
         head, parts = view(feasible)
         if head in ("true", "and"):
             return f"({' '.join([f'stays_{head}', self.ends, *map(self.stays, parts)])})"
+        (left, right), sides = parts, " ".join(map(self._function, parts))
+        if head == ">=" or (head == "=" and left is ZERO):
+            turned = self.stays((core.Le if head == ">=" else core.Eq)(right, left))
+            return f"(stays_turned_{'ge' if head == '>=' else 'eq'} {self.ends} {sides} {turned})"
         (constraint,) = read_problem(self.problem.variable, ZERO, feasible).constraints
+        gap = held(left) - held(right)
         if isinstance(constraint, NormBound):
-            low, high = parts if head == "<=" else parts[::-1]
-            sides = " ".join(map(self._function, parts))
-            bends = self.bends(held(low) - held(high), constraint.summands)
-            return f"(stays_{'le' if head == '<=' else 'ge'} {self.ends} {sides} {bends})"
-        if head == "=" and parts[1] is ZERO:
-            return f"(stays_zero {self.ends} {self._norm(parts[0])})"
-        raise not_in_library(feasible)
+            return f"(stays_le {self.ends} {sides} {self.bends(gap, constraint.summands)})"
+        if constraint.affine.sort == SCALAR and head == "=":
+            return f"(stays_eq {self.ends} {sides} {self._flat(gap)})"
+        if constraint.affine.sort == SCALAR:
+            return f"(stays_le {self.ends} {sides} (bends_flat {self.ends} {self._function(gap)} {self._flat(gap)}))"
+        if right.op is MinimumEntry:
+            length = self.context.assumption(right.v.length)
+            return f"(stays_above {self.ends} {length} {self.spell(left)} {self._affine(right.v)})"
+        return f"(stays_zero {self.ends} {self._norm(left)})"

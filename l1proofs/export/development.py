@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+import hashlib
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 from l1proofs.audit.results import BY_Z3, Result
 from l1proofs.export.laws import LAWS
 from l1proofs.export.proofs import Lemmas
-from l1proofs.export.statements import LIBRARY, Context
+from l1proofs.export.statements import LIBRARY, Context, comment
 from l1proofs.trusted.errors import Unsupported
 from l1proofs.trusted.kernel.theorems import PROBABILITY_RULES, Theorem
 from l1proofs.trusted.printing.terms import as_text
@@ -18,19 +18,13 @@ from l1proofs.trusted.terms.term import Term
 
 MODULES = (
     *("Definitions", "Polynomials", "Refutations", "Scalars", "Vectors", "LinearForms"),
-    *("Sparsity", "Design", "Lasso", "Estimators", "Chance"),
+    *("Sparsity", "Entries", "Design", "Extremes", "Lasso", "Estimators", "Chance"),
 )
 """The library, each file after those that it needs."""
 EXAMPLE = "FairSigns"
 """No proof needs it: it shows that the hypotheses about chance can be met."""
 OWN_FILES = ("Proofs.v", "Main.v")
 FLAGS = ("-Q", ".", "L1")
-MARK = "(* Written by l1proofs. *)"
-
-
-def _comment(text: str) -> str:
-    """Users' text can neither end the comment nor open a string in it."""
-    return f"(* {re.sub(r'[^A-Za-z0-9 .,:_-]', '?', text)} *)"
 
 
 def library() -> dict[str, str]:
@@ -48,7 +42,8 @@ def _lemmas(theorem: Theorem, title: str) -> Lemmas:
         return Lemmas(theorem)
     except Unsupported as error:
         reason = error.worded(lambda part: as_text(part) if isinstance(part, Term) else str(part))
-        lacking = [name for name in theorem.axioms if name not in (*LAWS, *PROBABILITY_RULES)]
+        known = (*LAWS, *PROBABILITY_RULES, "probability_sure", *re.findall(r"the axiom (\w+)", reason))
+        lacking = [name for name in theorem.axioms if name not in known]
         axioms = f". Its proof uses these axioms that the library lacks: {', '.join(lacking)}" * bool(lacking)
         raise Unsupported(f"{title} cannot be exported: {reason}{axioms}") from None
 
@@ -57,21 +52,16 @@ def development(theorem: Theorem, title: str) -> dict[str, str]:
     """The text of each file. Raises Unsupported, with the axiom or the term that the library lacks."""
     lemmas = _lemmas(theorem, title)
     proofs = [
-        f"{MARK}\n(* The certificate's steps. Rocq checks them, so a reader need not. *)\n"
+        "(* The certificate's steps. Rocq checks them, so a reader need not. *)\n"
         "From Coq Require Import Reals QArith Qreals Lra List Classical.\n"
         f"From L1 Require Import {' '.join(MODULES)}.\nImport ListNotations.\nOpen Scope R_scope.",
         *lemmas.texts,
     ]
-    assumed = "".join(
-        f"  {_comment('Assumed without proof: ' + str(json.loads(each.record)['assumed']))}\n"
-        f"  ({Context(each.judgement, is_readable=True).proposition()}) ->\n\n"
-        for each in lemmas.assumed
-    )
+    statement = Context(theorem, is_readable=True).proposition()
     main = [
-        f"{MARK}\nFrom Coq Require Import Reals.\nFrom L1 Require Import Definitions.\n"
+        "From Coq Require Import Reals.\nFrom L1 Require Import Definitions.\n"
         "From L1 Require Proofs.\nOpen Scope R_scope.",
-        f"{_comment(title)}\nTheorem main :\n{assumed}  {Context(theorem.judgement, is_readable=True).proposition()}.\n"
-        f"Proof. exact Proofs.{lemmas.last}. Qed.",
+        f"{comment(title)}\nTheorem main :\n  {statement}.\nProof. exact Proofs.{lemmas.last}. Qed.",
         "Print Assumptions main.",
     ]
     sources = library() | {
@@ -80,15 +70,26 @@ def development(theorem: Theorem, title: str) -> dict[str, str]:
     return sources | {"_CoqProject": "\n".join([" ".join(FLAGS), *sources, ""])}
 
 
+def _stamp(name: str, body: bytes) -> bytes:
+    """A last line, which shows that nobody has edited the file."""
+    words = f"Written by l1proofs: {hashlib.sha256(body).hexdigest()[:16]}"
+    return f"{comment(words) if name.endswith('.v') else '# ' + words}\n".encode()
+
+
+def _is_as_exported(path: Path) -> bool:
+    content, size = path.read_bytes() if path.is_file() else b"", len(_stamp(path.name, b""))
+    return content[-size:] == _stamp(path.name, content[:-size])
+
+
 def write_development(
     sources: dict[str, str], folder: Path, write: Callable[[Path, bytes], object] = Path.write_bytes
 ) -> None:
-    """Into a new folder, or over an earlier export."""
-    main = folder / "Main.v"
-    is_export = main.is_file() and main.read_bytes().startswith(MARK.encode())
-    for name in sources:
-        if (folder / name).exists() and not is_export:
-            raise ValueError(f"{folder / name} would be overwritten, and {folder} is no earlier export")
+    """It replaces only files that are as an export left them."""
+    for path in (folder / name for name in sources):
+        if path.exists() and not _is_as_exported(path):
+            raise ValueError(
+                f"{path} would be overwritten, and is not as an export left it: move it, or name another folder"
+            )
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in sources.items():
-        write(folder / name, text.encode())
+        write(folder / name, text.encode() + _stamp(name, text.encode()))

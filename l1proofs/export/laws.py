@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from l1proofs.export.convexity import growth
 from l1proofs.export.spelling import held
-from l1proofs.export.statements import Context, implication
+from l1proofs.export.statements import BY_THEIR_PROBLEM, Context, implication
 from l1proofs.trusted.errors import Unsupported
 from l1proofs.trusted.terms.axioms import Axiom, Bindings, Form
 from l1proofs.trusted.terms.signatures import TEXT
 from l1proofs.trusted.terms.term import Exp, Term
 from l1proofs.trusted.terms.traversal import substitute
 from l1proofs.trusted.theories.chance import Integrable, StandardNormal
+from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.matrices import BOUNDED
 from l1proofs.trusted.theories.table import AXIOMS
 
@@ -23,13 +24,19 @@ class LibraryLemma(NamedTuple):
     proof: str
     """Over the axiom's variables. {x:assumed} is what is assumed of x, and {X:bounded} bounds its columns."""
     positive: str = ""
-    """A variable that the lemma takes to be positive. The kernel has that from the domain of a term."""
+    nonnegative: str = ""
+    """Variables whose sign the lemma takes as a premise. The kernel has it from the domain of a term."""
 
 
 def _each(*proofs: str) -> tuple[LibraryLemma, ...]:
     return tuple(map(LibraryLemma, proofs))
 
 
+def _on_a_cone(name: str) -> LibraryLemma:
+    return LibraryLemma(f"law_attained_{name} {{X}} {{S}} {{L}}", nonnegative="L")
+
+
+_MISSING = LibraryLemma("")
 _NOISE = "{epsilon:assumed} {p:assumed} {X:bounded}"
 LAWS: dict[str, tuple[LibraryLemma, ...]] = {
     "exp_sum": _each("law_exp_sum {a} {b}"),
@@ -42,6 +49,28 @@ LAWS: dict[str, tuple[LibraryLemma, ...]] = {
     "norm_comparison": _each("law_norm_comparison {v} {S}"),
     "full_norm_comparison": _each("law_full_norm_comparison {v}"),
     "unit_norm": _each("law_unit_norm {j:assumed}"),
+    "minimum_entry": _each("law_minimum_entry {p:assumed} {v} {c} {S}"),
+    "entrywise_order": _each(
+        "law_entrywise_order_index {v} {j:assumed}", "law_entrywise_order {p:assumed} {v} {u}"
+    ),
+    "size": _each("law_size {S}"),
+    "one_entry": _each("law_one_entry {v} {j:assumed}"),
+    "threshold": _each("law_threshold {v} {t} {S}", "law_threshold_support {v} {S}"),
+    "entry": (
+        *_each(*(f"law_entry_{form} {{j:assumed}}" for form in ("ones", "product {u} {v}", "sign {v}"))),
+        _MISSING,
+        LibraryLemma("law_entry_masked {v} {S} {j:assumed}"),
+    ),
+    "entry_range": _each("law_entry_range {v} {j:assumed}"),
+    "entry_of_support": _each("law_entry_of_support {v} {j:assumed}"),
+    "peak": _each("law_peak {p:assumed} {v}"),
+    "peak_column": _each(
+        "law_peak_column_normalised {X} {p:assumed} {v} {X:assumed}",
+        "law_peak_column_bounded {X} {p:assumed} {v} {X:bounded}",
+    ),
+    "longest_column": _each(
+        "law_longest_column {X} {j:assumed}", "law_longest_column_peak {X} {p:assumed} {v}"
+    ),
     "sign_vector": _each("law_sign_vector {v}"),
     "support": _each("law_support {v}"),
     "count": _each("law_count {v} {S}"),
@@ -67,6 +96,12 @@ LAWS: dict[str, tuple[LibraryLemma, ...]] = {
     "coherence": _each(
         "law_coherence_normalised {X} {v} {S} {n:assumed} {X:assumed}", "law_coherence {X} {v} {S}"
     ),
+    "attained": (
+        *map(_on_a_cone, ("compatibility", "restricted_eigenvalue", "full_restricted_eigenvalue")),
+        *[_MISSING] * 2,
+        *_each(*(f"whole_attained {{X}} {end}_is_extreme {{p:assumed}}" for end in ("inf", "sup"))),
+        *_each(*(f"block_attained {{X}} {end}_is_extreme {{S}}" for end in ("inf", "sup"))),
+    ),
     "minimality": _each("law_minimality {beta_hat:assumed} {v}", "{beta_hat:assumed} {v}"),
     "growth": _each("see convexity.py"),
     "first_order": (LibraryLemma("law_first_order {beta_hat:assumed} {v}", "lambda"),),
@@ -91,7 +126,7 @@ def _form(axiom: Axiom, arguments: Sequence[Term]) -> tuple[int, Form, Bindings]
 def law(name: str, arguments: Sequence[Term], context: Context) -> tuple[Term, str]:
     """A statement that implies the axiom's instance, and its proof."""
     number, form, bindings = _form(AXIOMS[name], arguments)
-    if number >= len(LAWS.get(name, ())):
+    if LAWS.get(name, ())[number : number + 1] in ((), (_MISSING,)):
         which = f", for {', '.join(['{}'] * len(arguments))}," if name in LAWS else ""
         raise Unsupported(f"the axiom {name}{which} is not yet in the Rocq library", *arguments)
     # A named pattern has a variable for its name, and is known by that.
@@ -100,12 +135,12 @@ def law(name: str, arguments: Sequence[Term], context: Context) -> tuple[Term, s
         for p, term in bindings.items()
         if p.op.signature.is_named and p.sort != TEXT
     }
-    if form.derived and named["beta_hat"].op.tag != "Minimiser":
+    if form.derived and named["beta_hat"].op not in (LassoSolution, *BY_THEIR_PROBLEM):
         raise Unsupported(f"the axiom {name}, for {{}}, is not yet in the Rocq library", named["beta_hat"])
     if name == "growth":
         return growth(named["beta_hat"], named["v"], context)
-    proof, positive = LAWS[name][number]
-    premises = [named[positive] > 0] if positive else []
+    proof, positive, nonnegative = LAWS[name][number]
+    premises = [named[positive] > 0] if positive else [named[nonnegative] >= 0] if nonnegative else []
     if name == "markov" and named["Y"].op is StandardNormal:
         proof = "law_markov_normal {t} {s}"
     elif name == "markov":

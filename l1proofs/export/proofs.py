@@ -12,7 +12,14 @@ from l1proofs.export.laws import law
 from l1proofs.export.readings import Reading
 from l1proofs.export.refutations import Transcript, Unread, chained, clash, formula_data
 from l1proofs.export.spelling import AVERAGES, OUTCOME, SPACE, held
-from l1proofs.export.statements import DEFINED_AS, Context, implication, require_no_stand_in, sign_condition
+from l1proofs.export.statements import (
+    DEFINED_AS,
+    Context,
+    implication,
+    is_assumed,
+    require_showable,
+    sign_condition,
+)
 from l1proofs.trusted.errors import Unsupported
 from l1proofs.trusted.kernel.encoding import Decoder
 from l1proofs.trusted.kernel.judgements import Judgement
@@ -40,37 +47,19 @@ class _DivisorsOnly(Normaliser):
             super()._require(condition, term, conditions)
 
 
-def assumed_by(theorem: Theorem) -> list[Theorem]:
-    if "assumed" in json.loads(theorem.record):
-        return [theorem]
-    return list(
-        dict.fromkeys(each for lemma in theorem.lemmas if lemma.assumptions for each in assumed_by(lemma))
-    )
-
-
 class Lemmas:
-    """Each takes the statements that the last one assumes as its first hypotheses."""
-
     def __init__(self, theorem: Theorem) -> None:
-        self.assumed = assumed_by(theorem)
-        for shown in (theorem, *self.assumed):
-            require_no_stand_in(shown.judgement)
+        require_showable(theorem)
         self.texts: list[str] = []
-        self._names = {each: f"assumed{k}" for k, each in enumerate(self.assumed)}
-        self._hypotheses = [
-            f"({name} : {Context(t.judgement).proposition()})" for t, name in self._names.items()
-        ]
-        self.last = self.cite(theorem).split()[0]
+        self._names: dict[Theorem, str] = {}
+        self.last = self.cite(theorem)
 
     def cite(self, theorem: Theorem) -> str:
         if theorem not in self._names:
             proof = _RecordProof(theorem, self)
             statement, script = proof.context.proposition(), "\n  ".join(proof.script())
-            name = f"step{len(self.texts) + 1}"
-            self.texts.append(
-                f"Lemma {' '.join([name, *self._hypotheses])} :\n  {statement}.\nProof.\n  {script}\nQed."
-            )
-            self._names[theorem] = " ".join([name, *(self._names[each] for each in self.assumed)])
+            name = self._names[theorem] = f"step{len(self.texts) + 1}"
+            self.texts.append(f"Lemma {name} :\n  {statement}.\nProof.\n  {script}\nQed.")
         return self._names[theorem]
 
 
@@ -78,14 +67,14 @@ class _RecordProof:
     def __init__(self, theorem: Theorem, lemmas: Lemmas) -> None:
         self.theorem, self.lemmas, self.record = theorem, lemmas, json.loads(theorem.record)
         self.decode = Decoder(self.record["symbols"], self.record["terms"])
-        self.context = Context(theorem.judgement)
+        self.context = Context(theorem)
         self._averages: dict[tuple[Term, Term], str] = {}
 
     def script(self) -> list[str]:
         context, judgement, proofs = self.context, self.theorem.judgement, self.record["proofs"]
         if "lifted" in self.record:
-            raise Unsupported("the rules probability_sure and sum_of_entries are not yet in the Rocq library")
-        if judgement.probability is None:
+            body = self._sure()
+        elif judgement.probability is None:
             names = [f"H{k}" for k in range(len(judgement.given))]
             body = [
                 *self._introduce(context.has_outcome, names),
@@ -99,6 +88,16 @@ class _RecordProof:
     def _introduce(self, has_outcome: bool, names: Sequence[str]) -> list[str]:
         outcome = f"intro {OUTCOME}." if has_outcome else f"pose ({OUTCOME} := some_outcome {SPACE})."
         return [outcome] * self.context.over_outcomes + [f"intros {' '.join(names)}."] * bool(names)
+
+    def _sure(self) -> list[str]:
+        if self.record["lifted"] is not True:
+            raise Unsupported("the axiom sum_of_entries is not yet in the Rocq library")
+        names = [f"H{k}" for k in range(len(self.context.premises))]
+        pointwise = self._cited(self.theorem.lemmas[0], [])[1]
+        return [
+            *[f"intros {' '.join(names)}."] * bool(names),
+            f"refine (Pr_sure _ _). intro {OUTCOME}. generalize ({pointwise}) {' '.join(names)}. clear. tauto.",
+        ]
 
     def _with_probability(self, judgement: Judgement, proofs: Sequence[Any]) -> list[str]:
         spell, events = self.context.spell, [self.decode(event) for event in self.record["events"]]
@@ -116,8 +115,8 @@ class _RecordProof:
             f"}} assert (Hrare : {spell(budget.goal)}). {{",
             *self._introduce(False, []),
             *self._pointwise(budget, [], proofs[1]),
-            f"}} refine (set_aside {union} (proj2 Hrare {all_fixed}) _). intro {OUTCOME}.",
-            f"generalize (Hsure {OUTCOME}). clear. cbv beta. intros. apply NNPP. tauto.",
+            f"}} refine (set_aside {union} (Rle_trans _ _ _ (proj2 Hrare {all_fixed}) _) _); [clear; lra|].",
+            f"intro {OUTCOME}. generalize (Hsure {OUTCOME}). clear. cbv beta. intros. apply NNPP. tauto.",
         ]
 
     def _pointwise(self, obligation: Judgement, names: Sequence[str], proof: Any) -> list[str]:
@@ -163,13 +162,23 @@ class _RecordProof:
         return [f"refine (NNPP _ _). intro {DENIED}.", *table.script(), *facts, ending]
 
     def _cited(self, lemma: Theorem, pairs: Sequence[Any]) -> tuple[Term, str]:
-        ours, theirs = self.context, Context(lemma.judgement)
+        ours, theirs = self.context, Context(lemma)
         replacements = {self.decode(symbol): self.decode(term) for symbol, term in pairs}
         if theirs.over_outcomes and not ours.over_outcomes:
             raise Unsupported("a claim without chances cannot yet rest on {} in Rocq", theirs.conclusion)
-        cited, arguments, premises = self.lemmas.cite(lemma), [SPACE] * theirs.over_outcomes, list[Term]()
-        for name in (term for term in theirs.named if term.op.tag not in DEFINED_AS):
+        cited = ours.hypothesis(lemma) if is_assumed(lemma) else self.lemmas.cite(lemma)
+        arguments, premises = [SPACE] * theirs.has_space, list[Term]()
+        for name in theirs.binders:
+            if isinstance(name, Theorem):
+                arguments.append(ours.hypothesis(name))
+                continue
+            if name.op.tag in DEFINED_AS:
+                continue
             term, count = replacements.get(name, name), len(theirs.assumptions(name))
+            if term is not name and name in theirs.noises:
+                raise Unsupported(
+                    "a citation cannot yet replace {} in Rocq, as an assumed chance has it", name
+                )
             is_bare = term is name and (theirs.over_outcomes or name.op is Symbol)
             arguments.append(ours.name(term) if is_bare else ours.spell(term))
             if name.op is Design and count:

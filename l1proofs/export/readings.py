@@ -18,8 +18,10 @@ from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.signatures import SCALAR, VECTOR
 from l1proofs.trusted.terms.symbols import Symbol, kinds_of, signs_of
 from l1proofs.trusted.terms.term import POSITIVE, REAL, Term
+from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories.chance import Probability
 from l1proofs.trusted.theories.scalars import Level, Named
+from l1proofs.trusted.theories.selections import Above, Difference, Intersection, Union
 from l1proofs.trusted.theories.vectors import Coordinate, NamedVector, Norm2, Size
 
 ARITHMETIC = {"+": "val_add", "-": "val_sub", "*": "val_mul", "opposite": "val_neg"}
@@ -32,6 +34,13 @@ SPECIAL_VALUES = {
     ("ln", 0): "1 0 ln_1",
 }
 """By function and value."""
+MASKS: dict[core.Operator, Callable[..., Term]] = {
+    core.Complement: lambda v, S: v - v[S],
+    Intersection: lambda v, S, T: v[S][T],
+    Union: lambda v, S, T: v[S] + (v - v[S])[T],
+    Difference: lambda v, S, T: v[S] - v[S][T],
+}
+"""As the normal form writes the mask of a set that is made of others."""
 GUARDED = "G_guarded"
 """The signs, and that the divisors of the present relation are not zero."""
 
@@ -49,6 +58,9 @@ class Reading:
             return f"({' '.join([f'reads_{head}', *map(self.statement, parts)])})"
         if head not in COMPARISONS:
             raise not_in_library(statement)
+        for each in find(Above, statement):
+            if self.spell(each) != self.spell(first := self.table.normaliser.opaque[self.normal(each)]):
+                raise Unsupported("the proof takes {} for {}, which Rocq cannot yet follow", each, first)
         conditions = self._conditions(self.table.normaliser.conditions(statement))
         proof = f"(reads_{COMPARISONS[head]} {self.value(parts[0])} {self.value(parts[1])})"
         return (
@@ -237,8 +249,10 @@ class Reading:
             return " ".join(
                 ["lval_plus" if op is core.Sum else "lval_scaled", length, *map(self.value, term.args)]
             )
-        if op is core.Masked and term.S.op is core.Complement:
-            return f"lval_complement {self.spell(term.S.S)} {self.value(term.v - term.v[term.S.S])}"
+        if op is core.Masked and term.S.op in MASKS:
+            v, sets = term.v, term.S.args
+            reason = " ".join([f"on_{term.S.op.tag.lower()}", *map(self.spell, (v, *sets))])
+            return f"lval_as {self.value(MASKS[term.S.op](v, *sets))} ({reason})"
         if op not in core.LINEAR:
             self.spell(term)
             (word,) = self.normal(term).terms

@@ -9,6 +9,7 @@ from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.term import AVERAGE, ONE, ZERO, Add, Mul, Number, Pow, Term, Whole, literal, sqrt
 from l1proofs.trusted.terms.traversal import find, substitute
 from l1proofs.trusted.theories.chance import Expectation, Integrable, Probability, StandardNormal
+from l1proofs.trusted.theories.design import Extremal
 from l1proofs.trusted.theories.vectors import AllIndices, Ones
 
 OUTCOME, SPACE = "ω", "Ω"
@@ -36,27 +37,38 @@ SYNTAX: dict[str, tuple[str, int, tuple[int, ...]]] = {
     "Image": ("{} @ {}", 35, (APPLIED, APPLIED)),
     "Correlations": ("{} ^T@ {}", 35, (APPLIED, APPLIED)),
     "Masked": ("{} ↾ {}", 32, (32, APPLIED)),
+    "Intersection": ("{} ∩ {}", 40, (APPLIED, APPLIED)),
+    "Union": ("{} ∪ {}", 50, (APPLIED, APPLIED)),
+    "Difference": ("{} ∖ {}", 50, (APPLIED, APPLIED)),
     "Inner": ("⟨{}, {}⟩", CLOSED, (99, 99)),
     "Norm1": ("‖{}‖₁", CLOSED, (99,)),
     "Norm2": ("‖{}‖₂", CLOSED, (99,)),
     "NormInf": ("‖{}‖∞", CLOSED, (99,)),
 }
 """For each head: its notation, how loosely that binds, and how loosely each part may."""
+_ATTAINED = {
+    "Compatibility": "compatibility",
+    "RestrictedEigenvalue": "restricted_eigenvalue",
+    "FullRestrictedEigenvalue": "full_restricted_eigenvalue",
+    "LeastEigenvalue": "least_eigenvalue",
+    "LargestEigenvalue": "largest_eigenvalue",
+    "LeastBlockEigenvalue": "least_block_eigenvalue",
+    "LargestBlockEigenvalue": "largest_block_eigenvalue",
+}
 OPAQUE = {
+    **_ATTAINED,
+    **{f"Extremal {tag}": f"extremal_{name}" for tag, name in _ATTAINED.items()},
     "Size": "size",
     "UnitVector": "unit_vector",
     "NonZeroCount": "count",
     "Signs": "signs",
     "SmallestEntry": "smallest_entry",
-    "Compatibility": "compatibility",
-    "RestrictedEigenvalue": "restricted_eigenvalue",
-    "FullRestrictedEigenvalue": "full_restricted_eigenvalue",
+    "MinimumEntry": "minimum_entry",
+    "Entrywise": "entrywise",
+    "Peak": "peak",
+    "ColumnNorms": "column_norms",
     "UniformRestrictedEigenvalue": "uniform_eigenvalue",
     "UniformFullRestrictedEigenvalue": "uniform_full_eigenvalue",
-    "LeastEigenvalue": "least_eigenvalue",
-    "LargestEigenvalue": "largest_eigenvalue",
-    "LeastBlockEigenvalue": "least_block_eigenvalue",
-    "LargestBlockEigenvalue": "largest_block_eigenvalue",
     "Coherence": "coherence",
     "normal_tail": "normal_tail",
     "normal_mean": "normal_mean",
@@ -72,6 +84,7 @@ FUNCTIONS = OPAQUE | {
     "min": "Rmin",
     "real power": "Rpower",
     "Complement": "complement",
+    "Above": "above",
 }
 AVERAGES = {Probability: "Pr", Expectation: "weak_mean", Integrable: "weakly_integrable"}
 OF_A_LENGTH = {AllIndices: "all_indices", Ones: "ones"}
@@ -96,6 +109,17 @@ def _negated(term: Term) -> Term:
         return -term
     first, *rest = term.args
     return Mul(*rest) if rest and first.value == -1 else Mul(-first, *rest)
+
+
+def remainder(probability: Term) -> Term:
+    """1 − probability, as one would write it: δ for 1 − δ."""
+    if probability.op is Number:
+        return literal(1 - probability.value)
+    others = [part for part in probability.args if part is not ONE]
+    is_difference = probability.op is Add and len(others) == len(probability.args) - 1 > 0
+    if is_difference and all(map(_is_negative, others)):
+        return Add(*map(_negated, others))
+    return 1 - probability
 
 
 def _is_divisor(term: Term) -> bool:
@@ -138,6 +162,8 @@ def view(term: Term) -> tuple[str, Sequence[Term]]:
         return "^", [_root(term), literal(term.exponent.value.numerator)]
     if op in (core.And, core.Or):
         return op.tag, [parts[0], op(*parts[1:])]
+    if op is Extremal:
+        return f"Extremal {term.constant.op.tag}", term.constant.args
     if op.chance == AVERAGE and find(StandardNormal, term):
         return _stand_in(term)
     return ("exp", [ONE]) if term is core.E else (op.tag, parts)

@@ -137,7 +137,7 @@ def test_an_assumed_result_is_a_visible_hypothesis(folder):
 
 @pytest.mark.parametrize(
     "id, named",
-    [("literature.design-cone", "attained"), ("thesis.A.1", r"Pr\(Z > t\)"), ("thesis.fenchel", "supremum")],
+    [("thesis.A.1", r"Pr\(Z > t\)"), ("thesis.fenchel", "supremum")],
 )
 def test_what_the_library_lacks_is_refused_by_name(tmp_path, id, named):
     with pytest.raises(Unsupported, match=named):

@@ -31,6 +31,8 @@ Section Chance.
   Proof. rewrite <- (Pr_always Omega). now apply Pr_monotone. Qed.
   Lemma Pr_same A B : (forall w, A w -> B w) -> (forall w, B w -> A w) -> Pr A = Pr B.
   Proof. intros. now apply Rle_antisym; apply Pr_monotone. Qed.
+  Lemma Pr_sure A : (forall w, A w) -> Pr A >= 1.
+  Proof. intro. rewrite <- (Pr_always Omega). now apply Rle_ge, Pr_monotone. Qed.
   Lemma no_event : Pr (fun _ : Omega => False) <= 0.
   Proof. right. apply Pr_never. Qed.
   Lemma another_event B {A x} : Pr A <= x -> Pr (fun w => A w \/ B w) <= x + Pr B.

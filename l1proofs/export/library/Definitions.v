@@ -12,6 +12,7 @@ Definition is_integer (x : R) : Prop := exists k, x = IZR k.
 
 Fixpoint total (n : nat) (f : nat -> R) : R := match n with O => 0 | S k => total k f + f k end.
 Fixpoint largest (n : nat) (f : nat -> R) : R := match n with O => 0 | S k => Rmax (largest k f) (f k) end.
+Fixpoint least (n : nat) (f : nat -> R) : R := match n with O => f O | S k => Rmin (least k f) (f k) end.
 
 (** Each is 0 for a set that is empty or has no such bound. *)
 Definition sup (E : R -> Prop) : R :=
@@ -29,10 +30,14 @@ Definition matrix (n p : nat) := nat -> nat -> R.
 
 Definition plus {n} (u v : vector n) : vector n := fun i => u i + v i.
 Definition scaled {n} (c : R) (v : vector n) : vector n := fun i => c * v i.
+Definition entrywise {n} (u v : vector n) : vector n := fun i => u i * v i.
 Definition masked {n} (v : vector n) (J : indices n) : vector n := fun i => if J i then v i else 0.
 Definition image {n p} (X : matrix n p) (v : vector p) : vector n := fun i => total p (fun j => X i j * v j).
 Definition adjoint {n p} (X : matrix n p) (v : vector n) : vector p := fun j => total n (fun i => X i j * v i).
 Definition complement {n} (J : indices n) : indices n := fun i => negb (J i).
+Definition intersection {n} (J K : indices n) : indices n := fun i => andb (J i) (K i).
+Definition union {n} (J K : indices n) : indices n := fun i => orb (J i) (K i).
+Definition difference {n} (J K : indices n) : indices n := intersection J (complement K).
 Definition all_indices n : indices n := fun _ => true.
 Definition only n (j : nat) : indices n := fun i => Nat.eqb i j.
 Definition ones n : vector n := fun _ => 1.
@@ -51,17 +56,23 @@ Notation "c · v" := (scaled c v) (at level 40, left associativity).
 Notation "X @ v" := (image X v) (at level 35, right associativity).
 Notation "X ^T@ v" := (adjoint X v) (at level 35, right associativity).
 Notation "v ↾ J" := (masked v J) (at level 32, left associativity).
+Notation "J ∩ K" := (intersection J K) (at level 40, left associativity).
+Notation "J ∪ K" := (union J K) (at level 50, left associativity).
+Notation "J ∖ K" := (difference J K) (at level 50, left associativity).
 Notation "⟨ u , v ⟩" := (inner u v) (format "⟨ u ,  v ⟩").
 Notation "‖ v ‖₁" := (norm1 v) (format "‖ v ‖₁").
 Notation "‖ v ‖₂" := (norm2 v) (format "‖ v ‖₂").
 Notation "‖ v ‖∞" := (norm_inf v) (format "‖ v ‖∞").
 
 Definition support {n} (v : vector n) : indices n := fun i => if Req_EM_T (v i) 0 then false else true.
+Definition above {n} (v : vector n) (t : R) : indices n := fun i => if Rlt_dec t (Rabs (v i)) then true else false.
 Definition count {n} (v : vector n) : R := size (support v).
 Definition signs {n} (v : vector n) : vector n := fun i => sign (v i).
-Definition smallest_entry {n} (v : vector n) : R := / largest n (fun i => / Rabs (v i)).
+Definition smallest_entry {n} (v : vector n) : R := / largest n (fun i => / Rabs (v i)). (* among those that are not 0 *)
+Definition minimum_entry {n} (v : vector n) : R := least n v.
 
 Definition column {n p} (X : matrix n p) (j : nat) : vector n := fun i => X i j.
+Definition column_norms {n p} (X : matrix n p) : vector p := fun j => ‖column X j‖₂.
 Definition normalised {n p} (X : matrix n p) := forall j, (j < p)%nat -> ‖column X j‖₂ ^ 2 = INR n.
 Definition bounded_columns {n p} (X : matrix n p) := forall j, (j < p)%nat -> ‖column X j‖₂ ^ 2 <= INR n.
 
@@ -71,8 +82,8 @@ Section Design.
   Context {n p : nat} (X : matrix n p).
   Definition fit (v : vector p) : R := ‖X @ v‖₂ ^ 2 / INR n.
   Definition in_cone (J : indices p) (L : R) (v : vector p) := ‖v ↾ complement J‖₁ <= L * ‖v ↾ J‖₁.
-  Definition ratios (among : vector p -> Prop) (above below : vector p -> R) (r : R) :=
-    exists v, among v /\ 0 < below v /\ r = above v / below v.
+  Definition ratios (among : vector p -> Prop) (top bottom : vector p -> R) (r : R) :=
+    exists v, among v /\ 0 < bottom v /\ r = top v / bottom v.
   Definition unless_empty (J : indices p) (x : R) : R := if Req_EM_T (size J) 0 then 1 else x.
 
   Definition compatibility J L :=

@@ -102,12 +102,16 @@ Section Design.
   Proof. apply ratios_nonnegative. intro; apply fit_nonnegative. Qed.
   Lemma rayleigh_least part v : inf (rayleigh X part) * ‖part v‖₂ ^ 2 <= fit X (part v).
   Proof. exact (least_ratio _ (fun v => ‖part v‖₂ ^ 2) (fun v => fit_nonnegative (part v)) v I (pow2_ge_0 _)). Qed.
+  Lemma rayleigh_bounded part : bound (rayleigh X part).
+  Proof.
+    destruct fit_bounded as [C H]. exists C. intros r (w & _ & W & ->). apply (Rmult_le_reg_r _ _ _ W).
+    unfold Rdiv. now rewrite Rmult_assoc, Rinv_l, Rmult_1_r by lra.
+  Qed.
   Lemma rayleigh_largest part v : fit X (part v) <= sup (rayleigh X part) * ‖part v‖₂ ^ 2.
   Proof.
     destruct fit_bounded as [C H], (pow2_ge_0 ‖part v‖₂) as [B|B]; [|specialize (H (part v)); rewrite <- B in *; lra].
     assert (forall a b, 0 < b -> a / b * b = a) as Q by (intros; field; lra).
-    rewrite <- (Q (fit _ _) _ B). apply Rmult_le_compat_r; [lra|]. apply sup_above; [|now exists v].
-    exists C. intros r (w & _ & W & ->). apply (Rmult_le_reg_r _ _ _ W). now rewrite Q.
+    rewrite <- (Q (fit _ _) _ B). apply Rmult_le_compat_r; [lra|]. apply sup_above; [apply rayleigh_bounded|now exists v].
   Qed.
   Definition least_eigenvalue_nonnegative := inf_nonnegative (rayleigh_nonnegative (fun v => v)).
   Definition largest_eigenvalue_nonnegative := sup_nonnegative (rayleigh_nonnegative (fun v => v)).

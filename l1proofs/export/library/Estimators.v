@@ -1,6 +1,6 @@
 (** Convexity along the segment from a minimiser b to another vector v, and the growth that follows from it. *)
 From Coq Require Import Reals Lra FunctionalExtensionality.
-From L1 Require Import Definitions Scalars Vectors LinearForms.
+From L1 Require Import Definitions Scalars Vectors LinearForms Entries.
 Open Scope R_scope.
 
 Definition mix t (u v : nat -> R) i := (1 - t) * u i + t * v i.
@@ -24,6 +24,10 @@ Proof.
   replace (mix t (A u) (A v)) with (fun j => (1 - t) * A u j + (t * A v j + 0)) by (extensionality j; unfold mix; ring).
   rewrite (H i), (H i t (A v) (fun _ => 0)), (additive_zero _ (H i)). unfold mix. ring.
 Qed.
+
+Lemma lasso_minimises {n p} {X : matrix n p} {y lambda c b} :
+  is_lasso X y lambda c b -> is_minimiser (lasso_objective X y lambda c) (fun _ => True) b.
+Proof. now intros H v _. Qed.
 
 Section Segment.
   Context {p : nat} (b v : vector p).
@@ -50,6 +54,14 @@ Section Segment.
     rewrite !total_times, !total_plus. right. apply total_eq. intros. unfold mix, plus, scaled. ring.
   Qed.
 
+  Definition flat (F : vector p -> R) := forall t, F (mix t b v) = (1 - t) * F b + t * F v.
+  Lemma flat_inner {n} (u : vector n) {A} : affine A -> flat (fun x => ⟨u, A x⟩).
+  Proof. intros H t. rewrite H, <- !inner_scaled, <- inner_plus. reflexivity. Qed.
+  Lemma flat_inner_left {n} (u : vector n) {A} : affine A -> flat (fun x => @inner n (A x) u).
+  Proof. intros H t. rewrite !(inner_symmetric _ u). apply (flat_inner u H). Qed.
+  Lemma bends_flat F : flat F -> bends F 0.
+  Proof. intro H. split; [lra|]. intros t _. rewrite H. lra. Qed.
+
   Definition stays (C : vector p -> Prop) := C b -> C v -> forall t, 0 <= t <= 1 -> C (mix t b v).
   Lemma stays_true : stays (fun _ => True).
   Proof. easy. Qed.
@@ -57,13 +69,22 @@ Section Segment.
   Proof. intros H K [] []. auto. Qed.
   Lemma stays_le F G {q} : bends (fun x => F x - G x) q -> stays (fun x => F x <= G x).
   Proof. intros [Q H] B V t T. specialize (H t T). assert (0 <= t * (1 - t)) by nra. nra. Qed.
-  Lemma stays_ge G F {q} : bends (fun x => F x - G x) q -> stays (fun x => G x >= F x).
-  Proof. intros H B V t T. apply Rle_ge, (stays_le F G H); auto using Rge_le. Qed.
   Lemma stays_zero {n} {N : vector n -> R} {A} : is_norm N -> affine A -> stays (fun x => N (A x) = 0).
   Proof.
     intros H K B V t T. pose proof (proj2 (bends_norm H K) t T) as L. cbv beta in L. rewrite B, V in L.
     pose proof (proj1 (proj2 H) (A (mix t b v))). lra.
   Qed.
+  Lemma stays_eq F G : flat (fun x => F x - G x) -> stays (fun x => F x = G x).
+  Proof. intros H B V t _. specialize (H t). cbv beta in H. rewrite B, V in H. lra. Qed.
+  Lemma stays_above {n} (P : (1 <= n)%nat) c {A} : affine A -> stays (fun x => c <= @minimum_entry n (A x)).
+  Proof.
+    intros H B V t T. rewrite H. apply (minimum_above P). intros j J.
+    pose proof (Rle_trans _ _ _ B (least_below n _ j J)). pose proof (Rle_trans _ _ _ V (least_below n _ j J)). unfold mix. nra.
+  Qed.
+  Lemma stays_turned_ge F G : stays (fun x => G x <= F x) -> stays (fun x => F x >= G x).
+  Proof. intros H B V t T. apply Rle_ge, H; auto using Rge_le. Qed.
+  Lemma stays_turned_eq (F G : vector p -> R) : stays (fun x => G x = F x) -> stays (fun x => F x = G x).
+  Proof. intros H B V t T. symmetry. now apply H. Qed.
 
   Lemma law_growth {F C q} : is_minimiser F C b -> bends F q -> stays C -> C v -> C b /\ F b + q <= F v.
   Proof.

@@ -31,7 +31,20 @@ Lemma adjoint_linear {n p} (X : matrix n p) : linear (adjoint X).
 Proof. intro j. apply (inner_additive (column X j)). Qed.
 Lemma masked_linear {n} (J : indices n) : linear (fun v => masked v J).
 Proof. intros i c u v. unfold masked. destruct (J i); ring. Qed.
-Ltac entrywise i := apply functional_extensionality; intro i; unfold masked.
+Lemma entrywise_linear {n} (w : vector n) : linear (entrywise w).
+Proof. intros i c u v. unfold entrywise. ring. Qed.
+Lemma entrywise_linear_left {n} (w : vector n) : linear (fun v => entrywise v w).
+Proof. intros i c u v. unfold entrywise. ring. Qed.
+
+(** The mask of a set that is made of others, as the normal form writes it. *)
+Section Masks.
+  Context {n : nat} (v : vector n) (J : indices n).
+  Local Ltac by_cases K := let i := fresh in intro i; unfold difference, masked, complement, intersection, union, plus, scaled; destruct (J i), (K i); simpl; ring.
+  Lemma on_complement : forall i, (v ↾ complement J) i = (v ⊖ v ↾ J) i. Proof. by_cases J. Qed.
+  Lemma on_intersection K : forall i, (v ↾ (J ∩ K)) i = (v ↾ J ↾ K) i. Proof. by_cases K. Qed.
+  Lemma on_union K : forall i, (v ↾ (J ∪ K)) i = (v ↾ J ⊕ (v ⊖ v ↾ J) ↾ K) i. Proof. by_cases K. Qed.
+  Lemma on_difference K : forall i, (v ↾ (J ∖ K)) i = (v ↾ J ⊖ v ↾ J ↾ K) i. Proof. by_cases K. Qed.
+End Masks.
 
 Section Forms.
   Context (env : Z -> R) (word : Z -> nat -> R).
@@ -68,8 +81,6 @@ Section Forms.
     induction l as [|w c r IH]; [split; [easy|intro; simpl; ring]|]. destruct D as [C D].
     apply (lval_as (put_ok w _ (val_mul V (conj C eq_refl)) _ (IH D))). intro; simpl; ring.
   Qed.
-  Lemma lval_complement {n} (J : indices n) {l v} : lval l (v ⊖ v ↾ J) -> lval l (v ↾ complement J).
-  Proof. intro L. apply (lval_as L). intro i. unfold masked, complement, plus, scaled. destruct (J i); simpl; ring. Qed.
   Lemma lval_is m {l v} : lval l v -> lsame l m = true -> lval m v.
   Proof.
     intros L H. replace m with l; [easy|]. clear L. revert m H. induction l; intros [|]; simpl; try easy.
@@ -121,6 +132,6 @@ Section Forms.
   Qed.
 End Forms.
 Arguments lval_plus {env word} n {l m u v}. Arguments lval_scaled {env word} n {p x l v}.
-Arguments lval_complement {env word n} J {l v}. Arguments lval_is {env word} m {l v}. Arguments lval_eq {env word} m {l v}.
+Arguments lval_as {env word l u v}. Arguments lval_is {env word} m {l v}. Arguments lval_eq {env word} m {l v}.
 Arguments lval_eval {env} word {g}. Arguments lval_linear {env word A} H l ws {v}. Arguments val_inner {env word} n l m atoms {u v}.
 Arguments val_norm {env word n N} H a m {l v c x q}. Arguments val_no_norm {env word n N} H {l v}.

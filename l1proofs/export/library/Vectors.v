@@ -1,7 +1,9 @@
 (** Sums, norms and inner products. *)
-From Coq Require Import Reals Lra Lia.
+From Coq Require Import Reals Lra Lia FunctionalExtensionality.
 From L1 Require Import Definitions Scalars.
 Open Scope R_scope.
+
+Ltac by_entries i := apply functional_extensionality; intro i; unfold masked.
 
 Lemma total_le n f g : (forall i, (i < n)%nat -> f i <= g i) -> total n f <= total n g.
 Proof. induction n; simpl; intro H; [lra|]. apply Rplus_le_compat; auto. Qed.
@@ -31,7 +33,7 @@ Proof. induction 1; [apply Rmax_r|]. eapply Rle_trans; [eassumption|apply Rmax_l
 Lemma largest_le n f c : 0 <= c -> (forall i, (i < n)%nat -> f i <= c) -> largest n f <= c.
 Proof. induction n; simpl; intros; [easy|apply Rmax_lub; auto]. Qed.
 Lemma largest_attained n f : largest n f = 0 \/ exists j, (j < n)%nat /\ largest n f = f j.
-Proof. induction n; simpl; [auto|]. apply Rmax_case; [destruct IHn as [|(j & ? & ?)]|]; eauto 6 with arith. Qed.
+Proof. induction n; simpl; [auto|]. apply Rmax_case; [destruct IHn as [|(j & ? & ?)]; [now left|right; exists j]|right; exists n]; auto. Qed.
 
 Section Norms.
   Context {n : nat}.
@@ -172,6 +174,8 @@ Section Matrices.
   Qed.
   Lemma inner_adjoint u v : ⟨X ^T@ u, v⟩ = ⟨u, X @ v⟩.
   Proof. now rewrite inner_symmetric, <- inner_image, inner_symmetric. Qed.
+  Lemma image_scaled c v : X @ (c · v) = c · X @ v.
+  Proof. by_entries i. apply (@inner_scaled p c (X i) v). Qed.
   Lemma image_unit j : (j < p)%nat -> ‖X @ unit_vector (only p j)‖₂ = ‖column X j‖₂.
   Proof.
     intro H. unfold norm2. f_equal. apply total_eq. intros i _. unfold image.
