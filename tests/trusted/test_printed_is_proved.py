@@ -230,6 +230,15 @@ def test_what_still_prints_alike_is_refused_by_naming_both():
         require_distinct_printing(v[S], symbol("v_S"))
 
 
+def test_a_norm_cannot_pass_for_the_risk():
+    sample = convex.Sample(X, convex.Loss("ell", t), convex.RowCounts("w", n), convex.LabelLaw("pi", n))
+    risk = convex.Risk(sample, y)
+    with pytest.raises(StatementError, match="would pass for a value of the norm R"):
+        require_distinct_printing(norms.NormOf(norms.AnyNorm("R", n), f) <= risk)
+    for norm in (norms.AnyNorm("N", n), norms.WeightedNorm(y)):
+        require_distinct_printing(norms.NormOf(norm, f) <= risk)
+
+
 def test_symbols_with_different_ranges_have_different_lines():
     kinds = [[], *([word] for kind in KINDS for word in (kind, NOT + kind))]
     lines = {}

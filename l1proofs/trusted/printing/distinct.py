@@ -11,6 +11,7 @@ from l1proofs.trusted.printing.names import quoted
 from l1proofs.trusted.printing.notation import EXPLICIT, TEX, TEXT
 from l1proofs.trusted.printing.sentences import meanings
 from l1proofs.trusted.printing.terms import Printer
+from l1proofs.trusted.terms.signatures import VECTOR
 from l1proofs.trusted.terms.term import Term
 from l1proofs.trusted.terms.traversal import walk
 
@@ -40,6 +41,16 @@ def require_distinct_printing(*terms: Term) -> None:
                         look[0],
                         *(_described(each, printer) for each in (other, term)),
                     )
+        _require_own_letters(walk(*terms), printer)
+
+
+def _require_own_letters(parts: list[Term], printer: Printer) -> None:
+    """A norm is applied as an operator is, so beside the risk R(f) a norm's R(g) would pass for a risk."""
+    norms = {printer.show(part) for part in parts if part.sort == "norm" and part.name}
+    for part in parts:
+        is_of_a_vector = part.op.text[:1].isalpha() and part.args[-1].sort == VECTOR
+        if is_of_a_vector and (letters := printer.show(part).partition("(")[0]) in norms:
+            raise StatementError("{} would pass for a value of the norm {}: rename the norm", part, letters)
 
 
 def _described(term: Term, printer: Printer) -> str:
