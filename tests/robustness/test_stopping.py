@@ -77,7 +77,7 @@ def test_a_large_power_stops_with_the_budget_and_a_larger_one_names_its_limit():
 
 
 def test_a_worker_that_dies_gives_a_message_and_its_own_status(monkeypatch, capsys):
-    monkeypatch.setattr(cli, "app", lambda **_: run_jobs(os._exit, [9, 9], jobs=2))
+    monkeypatch.setattr(cli, "run", lambda words: run_jobs(os._exit, [9, 9], jobs=2))
     with pytest.raises(SystemExit) as stop:
         cli.main()
     assert stop.value.code == 3 and capsys.readouterr().err.endswith(f"error: {WorkerDied()}\n")
