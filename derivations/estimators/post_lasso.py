@@ -26,9 +26,13 @@ oracle = Step(
     "estimators.post-lasso-oracle",
     prediction_error(b) <= 9 * lam**2 * s / (16 * m.phi**2),
     [lam >= 4 * N, m.phi > 0],
+    title="The prediction error of the lasso that selects",
 )
 supported = Step(
-    "estimators.post-lasso-support", equal(refit[selected], refit), using=[fact("minimality", refit, b)]
+    "estimators.post-lasso-support",
+    equal(refit[selected], refit),
+    using=[fact("minimality", refit, b)],
+    title="The refit is zero outside the selected set",
 )
 pythagoras = Step(
     "estimators.post-lasso-pythagoras",
@@ -41,6 +45,7 @@ pythagoras = Step(
         fact("full_norm_comparison", X @ (refit - b) - projected),
         "projection",
     ],
+    title="Refitting adds at most the projected noise",
 )
 bound = theorem(
     "post-lasso",

@@ -31,17 +31,20 @@ cone = Step(
     "estimators.square-root-cone",
     norm1((b - beta0)[~m.S0]) <= L * norm1((b - beta0)[m.S0]),
     [*constants, *tuned[:2]],
+    title="The error of the square-root lasso lies in a cone",
 )
 compatible = Step(
     "estimators.square-root-compatible",
     on_support <= rho * fit,
     [*constants, *tuned[:3]],
     [cone, "compatibility"],
+    title="Compatibility bounds the error on the support",
 )
 quadratic = Step(
     "estimators.square-root-quadratic",
     fit**2 <= 2 * (1 + 1 / c) * noise_level * on_support + on_support**2,
     [c >= 2, tuned[1]],
+    title="A quadratic inequality for the prediction error",
 )
 # h stands for r², as sympy rewrites the square of ρ.
 x, q, k, r, h = sp.symbols("x q k r h", nonnegative=True)
@@ -49,6 +52,7 @@ solved = Step(
     "estimators.square-root-solved",
     sp.And(h < 1, x <= k * r / (1 - h)),
     [x**2 <= k * q + q**2, q <= r * x, r < 1, sp.Eq(h, r**2)],
+    title="Solving the quadratic inequality",
 )
 bound = theorem(
     "square-root",
@@ -71,12 +75,14 @@ moved = Step(
     "estimators.scaled-moved",
     abs(estimate - noise_level) <= 2 * on_support,
     [norm2(m.eps) > 0, lam * noise_level >= 2 * N],
+    title="How far the estimate of the noise level moves",
 )
 e = sp.Symbol("tau", nonnegative=True)
 combined = Step(
     "estimators.scaled-combined",
     sp.And(abs(e / k - 1) <= 8 * h, x**2 <= 16 * h * k**2),
     [sp.Eq(h, r**2), k > 0, 2 * r <= 1, x <= 3 * r * k / (1 - h), q <= r * x, abs(e - k) <= 2 * q],
+    title="Combining the bounds on the fit and the noise level",
 )
 scaled = theorem(
     "scaled",

@@ -21,7 +21,9 @@ kept = m.above(b, t)
 error, large, tuned = b - beta0, m.above(beta0, t + B), [lam >= 4 * N, m.phi > 0]
 false, missed = kept - m.S0, large - kept
 
-close = Step("estimators.thresholded-error", norm1(error) <= B, tuned)
+close = Step(
+    "estimators.thresholded-error", norm1(error) <= B, tuned, title="The ℓ1 error before thresholding"
+)
 selection = theorem(
     "thresholded",
     sp.And(size(false) <= B / t, large <= kept),
