@@ -1,74 +1,45 @@
-"""The events that a proof of a probability statement may set aside, and the tail bounds of the noise."""
+"""The events that a proof of a probability statement may set aside, and the levels of their tail bounds."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations, permutations, product
 
 import sympy as sp
 
+from l1proofs.language.statements import conjuncts, is_strict
 from l1proofs.language.translation import evaluated, to_term
 from l1proofs.prover.facts.sources import Lemma, Source, fact
 from l1proofs.prover.scalars import rewritten, visible
-from l1proofs.trusted.errors import StatementError
+from l1proofs.prover.tails import (
+    LEVEL,
+    NORMAL,
+    Prover,
+    Tail,
+    of_correlations,
+    of_stated_numbers,
+    tail_theorem,
+    with_equality,
+)
 from l1proofs.trusted.kernel.judgements import Judgement
-from l1proofs.trusted.kernel.theorems import Theorem
 from l1proofs.trusted.normal_form.normaliser import Normaliser
 from l1proofs.trusted.terms.signatures import SCALAR
-from l1proofs.trusted.terms.symbols import symbol
-from l1proofs.trusted.terms.term import SOURCE, Exp, Log, Not, Term, sqrt
+from l1proofs.trusted.terms.term import SOURCE, Log, Not, Term
 from l1proofs.trusted.terms.traversal import find, substitute, walk
 from l1proofs.trusted.theories.chance import Noise, Probability, StandardNormal, law_of
 from l1proofs.trusted.theories.matrices import Design, TwoLevelDesign
-from l1proofs.trusted.theories.vectors import NormInf
 
-Prover = Callable[[Judgement, Sequence[Source]], Theorem | None]
-LEVEL = symbol("tail level", "real")
-NORMAL = StandardNormal("Z")
 MAX_SUBSETS, MAX_LEVELS = 12, 3
-
-
-@dataclass(frozen=True)
-class Tail:
-    """Pr(‖Xᵀε‖∞ > σ√n·t) ≤ factor·p·exp(−t²/2) for every t ≥ 0, and the facts that show it."""
-
-    design: Term
-    noise: Term
-    factor: int
-    facts: tuple[Source, ...]
-
-
-def _tails(design: Term, noise: Term) -> list[Tail]:
-    t, spread = LEVEL, noise.scale * sqrt(design.n)
-    halves = fact("exp_sum", -(t**2) / 2, t**2)
-    try:
-        if law_of(noise) != "gaussian":
-            moment = fact("subgaussian_maximum", design, noise, t / spread)
-            markov = fact("markov", NormInf(design.T @ noise), spread * t, t / spread)
-            return [Tail(design, noise, 2, (moment, markov, halves))]
-        union = fact("union_bound", design, noise, NORMAL, t)
-    except StatementError:
-        return []
-    chernoff = (fact("markov", NORMAL, t, t), fact("gaussian_integral", NORMAL, t, t**2 / 2), halves)
-    shifted = (fact("gaussian_shift", NORMAL, 0, t), fact("gaussian_mirror", NORMAL, 0))
-    return [Tail(design, noise, 2, (union, *chernoff)), Tail(design, noise, 1, (union, *shifted))]
-
-
-@cache
-def _tail_theorem(tail: Tail, prove: Prover) -> Theorem | None:
-    exceeds = tail.noise.scale * sqrt(tail.design.n) * LEVEL < NormInf(tail.design.T @ tail.noise)
-    bound = tail.factor * tail.design.p * Exp(-(LEVEL**2) / 2)
-    return prove(Judgement(Probability(exceeds) <= bound, (LEVEL >= 0,)), tail.facts)
 
 
 def _levels(tail: Tail, allowance: sp.Expr) -> Iterator[Term]:
     """Ways to write the t at which the tail bound is the allowance, or one of its terms."""
     for share in (allowance, *sp.Add.make_args(allowance)):
         if share.is_positive is not False and not find(Probability, to_term(share)):
-            whole = 2 * sp.log(tail.factor * evaluated(tail.design.p) / share)
-            yield to_term(sp.sqrt(whole))
+            whole = 2 * sp.log(evaluated(tail.count) / share)
+            whole = whole.replace(sp.log, lambda x: x.exp if isinstance(x, sp.exp) else sp.log(x))
+            is_plain = whole.has(sp.log) or whole.is_nonnegative
+            yield to_term(sp.sqrt(whole) if is_plain else sp.powdenest(sp.sqrt(whole), force=True))
             yield to_term(sp.sqrt(sp.expand(sp.expand_log(whole, force=True, factor=True))))
 
 
@@ -114,19 +85,24 @@ def noise_bounds(
     if names is not None and {"union_bound", "subgaussian_maximum"}.isdisjoint(names):
         return
     pairs = product(find((Design, TwoLevelDesign), *judgement.terms), find(Noise, *judgement.terms))
-    tails = [tail for X, noise in pairs if noise.length is X.n for tail in _tails(X, noise)]
-    allowance = evaluated(1 - judgement.terms[-1])
-    options = dict.fromkeys((tail, level) for tail in tails for level in _levels(tail, allowance))
-    present = set(find(Log, *judgement.terms))
-    # A level that brings in no new logarithm is the one that the statement's author had in mind.
-    ranked = sorted(options, key=lambda option: len(set(find(Log, option[1])) - present))
-    for tail, level in ranked[:MAX_LEVELS]:
+    stated = list(of_stated_numbers(*judgement.terms)) if names is None else []
+    usual = [tail for X, noise in pairs if noise.length is X.n for tail in of_correlations(X, noise)]
+    is_strict_goal = names is None and all(map(is_strict, conjuncts(judgement.goal)))
+    groups = (with_equality([*stated, *usual]) if is_strict_goal else (), stated, usual)
+    for tail, level in [pair for tails in groups for pair in _likeliest_levels(tails, judgement)]:
         if names is None or {source.name for source in tail.facts} <= {*names, "exp_sum"}:
-            if theorem := _tail_theorem(tail, prove):
+            if theorem := tail_theorem(tail, prove):
                 yield tail.noise, Lemma("noise tail", theorem, {LEVEL: level})
         elif law_of(tail.noise) == "gaussian" and "union_bound" in names:
             normal, *_ = *find(StandardNormal, *(source.statement() for source in cited)), NORMAL
-            yield tail.noise, fact("union_bound", tail.design, tail.noise, normal, level)
+            yield tail.noise, fact("union_bound", tail.number.v.X, tail.noise, normal, level)
+
+
+def _likeliest_levels(tails: Iterable[Tail], judgement: Judgement) -> list[tuple[Tail, Term]]:
+    """A level that brings in no new logarithm is the one that the statement's author had in mind."""
+    allowance, present = evaluated(1 - judgement.terms[-1]), set(find(Log, *judgement.terms))
+    options = dict.fromkeys((tail, level) for tail in tails for level in _levels(tail, allowance))
+    return sorted(options, key=lambda option: len(set(find(Log, option[1])) - present))[:MAX_LEVELS]
 
 
 def equal_chances(judgement: Judgement, cited: Sequence[Source], prove: Prover) -> list[Lemma]:

@@ -22,9 +22,16 @@ from l1proofs.prover.means.lemmas import by_means, states_a_mean
 from l1proofs.prover.obligations import Obligation
 from l1proofs.prover.records import Solution, theorem_from
 from l1proofs.prover.scalars import has_only_symbols
+from l1proofs.prover.steering.balls import inside_balls
 from l1proofs.prover.steering.missing import what_is_missing
 from l1proofs.prover.steering.search import Steering
-from l1proofs.prover.steering.stages import as_a_probability, noise_levels, parts_in_turn
+from l1proofs.prover.steering.stages import (
+    as_a_probability,
+    by_beta_min,
+    noise_levels,
+    parts_in_turn,
+    through_a_tail,
+)
 from l1proofs.trusted.errors import StatementError, Unsupported
 from l1proofs.trusted.kernel.encoding import Encoder
 from l1proofs.trusted.kernel.judgements import Judgement
@@ -290,12 +297,20 @@ class _SteeredSearch(_ProofSearch):
         self.use_z3, self.used = False, dict[tuple[str, Term], None]()
         judgement = self.judgement
         if chance := as_a_probability(judgement):
+            for lemmas in through_a_tail(chance, self.names, _lemma, self._by_rules):
+                if (done := self._from(lemmas)).theorem:
+                    return done
             theorem = self._step(chance, self.cited)
             if theorem and (done := self._from([Lemma("tail bound", theorem)])).theorem:
                 return done
         if judgement.probability is not None:
             for level in noise_levels(judgement, self.names, _lemma, self._step, self._by_rules):
                 self.cited = [*self.cited, level]
+        if is_outermost and self.names is None:
+            for inside in inside_balls(judgement, self._by_rules, self._part):
+                theorem = self._part(judgement, [*self.cited, inside])
+                if theorem and (done := self._from([Lemma("the bound inside the ball", theorem)])).theorem:
+                    return done
         attempt = super().run(is_outermost=False)
         return self._naming(attempt) if attempt.theorem else self.failure("") if is_outermost else attempt
 
@@ -307,6 +322,9 @@ class _SteeredSearch(_ProofSearch):
             parts = parts_in_turn(own.judgement, own.cited, self._part)
             own = Obligation(own.judgement, [], parts or [], own.budget)
             solution = own.solve(self.refuter) if parts else None
+        elif own.names is None and (parts := by_beta_min(own.judgement, own.cited, self._part)):
+            own = Obligation(own.judgement, [], parts, own.budget)
+            solution = own.solve(self.refuter)
         else:
             solution = Steering(own, self.refuter).solve()
         obligation.tried, obligation.status = own.tried, own.status
@@ -318,7 +336,7 @@ class _SteeredSearch(_ProofSearch):
         """The rules' instances often settle one part of a conjunction at once, where the whole was too much."""
         brief = Refuter(Budget(min(RULES_SECONDS, self.refuter.budget.remaining())))
         with suppress(OutOfTime):
-            attempt = _ProofSearch(judgement, self.names, self.cited, brief, False).run(is_outermost=False)
+            attempt = _ProofSearch(judgement, self.names, list(cited), brief, False).run(is_outermost=False)
             if attempt.theorem is not None:
                 self.used |= dict.fromkeys(attempt.used)
                 return attempt.theorem

@@ -69,7 +69,9 @@ def margin_at_stated_points(scope: Scope) -> Arguments:
 def errors_in_the_cone(scope: Scope) -> Arguments:
     for phi in scope.stated(convex.MeanCompatibility):
         masked = scope.masked_by(phi.S)
-        for vector in scope.distinct(masked or [solution - b for solution, b in _comparisons(scope)]):
+        errors = [solution - b for solution, b in _comparisons(scope)]
+        differences = [norm.v for norm in scope.stated(Norm1) if norm.v.op is Sum]
+        for vector in scope.distinct(masked or errors or differences):
             if vector.length is phi.S.length:
                 yield phi, vector
 

@@ -10,6 +10,7 @@ from l1proofs.prover.means.expansion import Expander, Facts
 from l1proofs.prover.means.moments import closed_form, fitting, moment_fact
 from l1proofs.prover.means.tails import exceedances
 from l1proofs.prover.records import atom_term, lifted
+from l1proofs.prover.tails import mean_of_maximum
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.kernel.theorems import Theorem
 from l1proofs.trusted.normal_form.polynomial import Monomial, Poly
@@ -20,6 +21,7 @@ from l1proofs.trusted.terms.term import (
     Abs,
     Add,
     And,
+    Correlations,
     Eq,
     Exp,
     Implies,
@@ -30,7 +32,7 @@ from l1proofs.trusted.terms.term import (
     Term,
 )
 from l1proofs.trusted.terms.traversal import averages, find, substitute
-from l1proofs.trusted.theories.chance import Expectation, Integrable, Limit, Probability
+from l1proofs.trusted.theories.chance import Expectation, Integrable, Limit, Noise, Probability
 from l1proofs.trusted.theories.matrices import ColumnNorms
 from l1proofs.trusted.theories.means import are_independent, between, determined_by, forces, integrable
 from l1proofs.trusted.theories.vectors import Norm1, Norm2, NormInf
@@ -78,7 +80,7 @@ class _Means:
         count = 0
         for term in self.judgement.terms:
             self.expander.normaliser.conditions(term)
-        for stage in (self._stated_means, self._chances, self._open_means, self._comparisons):
+        for stage in (self._stated_means, self._chances, self._open_means, self._comparisons, self._maxima):
             stage()
             if len(self.sources) > count:
                 count = len(self.sources)
@@ -240,6 +242,11 @@ class _Means:
             if scale and low.is_random and floor is ZERO:
                 rest = Mul(*(factor for factor in factors(low) if factor.is_random))
                 self._compare(rest, high / Mul(*scale), [*facts], names)
+
+    def _maxima(self) -> None:
+        for largest in find(NormInf, *self._stated()) if self.names is None else ():
+            if largest.v.op is Correlations and largest.v.v.op is Noise:
+                self._add(mean_of_maximum(largest, lambda *task: self.prove(*task, [])))
 
     def _comparisons(self) -> None:
         """Each cited pointwise inequality, and the goal with its means left out."""

@@ -2,21 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from l1proofs.prover.facts.optimality import Balance, defining
 from l1proofs.prover.facts.sources import AxiomUse, Lemma, support_of
 from l1proofs.prover.obligations import theorem_by
+from l1proofs.prover.records import lifted
 from l1proofs.trusted.kernel.judgements import Judgement, specialised
 from l1proofs.trusted.terms.symbols import symbol
-from l1proofs.trusted.terms.term import And, Eq, Exp, Log, Term
+from l1proofs.trusted.terms.term import Abs, And, Eq, Exp, Log, Term
 from l1proofs.trusted.terms.traversal import find, substitute
 from l1proofs.trusted.theories import design
 from l1proofs.trusted.theories.design import Coherence, Extremal, gram
 from l1proofs.trusted.theories.peaks import Peak
-from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, Support
-from l1proofs.trusted.theories.vectors import Norm1, Norm2, NormInf, SetSymbol, Size, VectorSymbol
+from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, SmallestEntry, Support
+from l1proofs.trusted.theories.vectors import (
+    Coordinate,
+    Entrywise,
+    Inner,
+    Norm1,
+    Norm2,
+    NormInf,
+    Ones,
+    SetSymbol,
+    Size,
+    UnitVector,
+    VectorSymbol,
+)
 
 a, b = symbol("any a", "positive"), symbol("any b", "positive")
 c, d, L = symbol("any c", "real"), symbol("any d", "real"), symbol("any L", "nonnegative")
@@ -30,6 +43,8 @@ class General:
     judgement: Judgement
     facts: tuple[AxiomUse, ...]
     replacements: Mapping[Term, Term] = field(default_factory=dict)
+    by_entries: Judgement | None = None
+    """If the facts show it only at one index: that judgement, whose sum is the lemma."""
 
     def statement(self) -> Term:
         return specialised(self.judgement.as_fact(), self.replacements)
@@ -44,7 +59,9 @@ class General:
         return [AxiomUse(f.name, tuple(substitute(a, at) for a in f.arguments)) for f in self.facts]
 
     def proved(self) -> Lemma | None:
-        theorem = theorem_by(self.judgement, self.facts)
+        theorem = theorem_by(self.by_entries or self.judgement, self.facts)
+        if theorem and self.by_entries:
+            theorem = lifted(theorem, *find(Coordinate, self.by_entries.goal))
         return Lemma(self.name, theorem, self.replacements) if theorem else None
 
 
@@ -56,6 +73,15 @@ def _lemma(
     name: str, goal: Term, facts: Sequence[AxiomUse], at: Mapping[Term, Term], given: Sequence[Term] = ()
 ) -> General:
     return General(name, Judgement(goal, tuple(given)), tuple(facts), at)
+
+
+def _summed(name: str, goal: Term, facts: tuple[AxiomUse, ...], at: Mapping[Term, Term]) -> General:
+    one = Judgement(goal)
+    return General(name, one.summed(*find(Coordinate, goal)), facts, at, one)
+
+
+def _unit(like: Term) -> Term:
+    return UnitVector(Coordinate("any j", like.length))
 
 
 def _vector(like: Term, name: str = "v") -> Term:
@@ -111,6 +137,39 @@ def part_by_whole(vector: Term, indices: Term) -> General:
     goal = And(Norm2(v[S]) <= Norm2(v), Norm1(v[S]) ** 2 <= Size(S) * Norm2(v) ** 2)
     facts = [use("norm_comparison", v, S), use("norm_comparison", v, ~S)]
     return _lemma("Cauchy–Schwarz on a set", goal, facts, {v: vector, S: indices})
+
+
+def smallest_entries(support: Term, indices: Term) -> Iterator[General]:
+    """|v|ₘᵢₙ·#(S ∩ support) ≤ ‖v[S]‖₁, and the same in squares."""
+    v, S, e = support.v, _set(indices), _unit(indices)
+    ones, entry = Ones(v.length), Inner(e, v[S])
+    facts = (use("entry", entry), use("entry_range", Inner(e, v)), use("entry_of_support", e, support))
+    is_counted = Inner(e, ones[support]) * Inner(e, ones[S])
+    for goal in (SmallestEntry(v) * is_counted <= Abs(entry), SmallestEntry(v) ** 2 * is_counted <= entry**2):
+        yield _summed("no entry is below the smallest", goal, facts, {S: indices})
+
+
+def entrywise_holder(first: Term, second: Term) -> Iterator[General]:
+    """‖u∘v‖ ≤ ‖u‖∞·‖v‖ in ℓ1 and ℓ2, either way round."""
+    u, v, e = _vector(first, "u"), _vector(second), _unit(first)
+    entry = Inner(e, Entrywise(u, v))
+    for large, other in ((u, v), (v, u)):
+        facts = (use("entry", entry), use("entry_range", Inner(e, large)))
+        bound, own = NormInf(large), Inner(e, other)
+        for goal in (Abs(entry) <= bound * Abs(own), entry**2 <= bound**2 * own**2):
+            yield _summed("Hölder's inequality, entry by entry", goal, facts, {u: first, v: second})
+
+
+def one_column(constant: Term) -> General:
+    """κ² ≤ 1 and φ² ≤ #S, for columns of norm at most √n. The unit vector of an index in S shows it."""
+    S = _set(constant.S)
+    general, ones = constant.op(constant.X, S, L), Ones(S.length)
+    e, is_phi = Peak(ones[S]), constant.op is design.Compatibility
+    facts = [use("size", S), use("norm_comparison", ones, S), use("peak", e), use("holder", ones[S], e[S])]
+    facts += [use("split", e, S), use("norm_comparison", e, ~S), use("peak_column", constant.X, e)]
+    facts.append(use("compatibility" if is_phi else "restricted_eigenvalue", general, e))
+    goal, at = general**2 <= (Size(S) if is_phi else 1), {S: constant.S, L: constant.L}
+    return _lemma("one column bounds a design constant", goal, facts, at, [Size(S) >= 1])
 
 
 def _at_peak(X: Term, vector: Term) -> list[AxiomUse]:

@@ -54,8 +54,12 @@ def _largest_ratio(low: Term, high: Term, given: Sequence[Term]) -> float:
     return max(ratios, default=math.inf)
 
 
-def stated_levels(judgement: Judgement, bound: Term, noise: Term) -> Iterator[list[Term]]:
-    """For each stated number, its least multiples that seem to exceed `bound`."""
+def multiple(square: Fraction, level: Term) -> Term:
+    return to_term(sp.sqrt(sp.Rational(square))) * level
+
+
+def stated_levels(judgement: Judgement, bound: Term, noise: Term) -> Iterator[tuple[Term, list[Fraction]]]:
+    """Each stated number, with the squares of the least factors that seem to lift it above `bound`."""
     given = [hypothesis for hypothesis in judgement.given if is_numeric(hypothesis)]
     relations = find(ACCEPTED_SIGNS, *judgement.given, judgement.goal)
     numbers = [*(side for relation in relations for side in relation.args), *find(Named, *relations)]
@@ -64,6 +68,5 @@ def stated_levels(judgement: Judgement, bound: Term, noise: Term) -> Iterator[li
             for unit in (noise.length, ONE, sqrt(noise.length)):
                 least = _largest_ratio(bound, unit * level, given) ** 2 * (1 - 1e-9)
                 if SQUARES[0] / 4 < least <= SQUARES[-1]:
-                    squares = [square for square in SQUARES if square >= least][:MAX_FACTORS]
-                    yield [to_term(sp.sqrt(sp.Rational(square))) * unit * level for square in squares]
+                    yield unit * level, [square for square in SQUARES if square >= least][:MAX_FACTORS]
                     break

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations, permutations, product
+from itertools import combinations, combinations_with_replacement, permutations, product
 
 import sympy as sp
 
@@ -28,12 +28,23 @@ from l1proofs.trusted.terms.term import (
     Term,
     literal,
 )
+from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories import design
 from l1proofs.trusted.theories.design import Coherence, gram
 from l1proofs.trusted.theories.matrices import FREE, NORMALISED, ColumnNorms, columns_of
 from l1proofs.trusted.theories.peaks import Peak
-from l1proofs.trusted.theories.sparsity import NonZeroCount, Support
-from l1proofs.trusted.theories.vectors import Coordinate, Norm1, Norm2, NormInf, Ones, UnitVector
+from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, SmallestEntry, Support
+from l1proofs.trusted.theories.vectors import (
+    Coordinate,
+    Entrywise,
+    Inner,
+    Norm1,
+    Norm2,
+    NormInf,
+    Ones,
+    Size,
+    UnitVector,
+)
 
 Candidate = AxiomUse | General
 Candidates = Iterator[Candidate]
@@ -112,9 +123,7 @@ def columns(vectors: Vectors) -> Candidates:
                 if X in has_longest:
                     yield use("longest_column", X, e)
         if X in has_longest:
-            yield from (
-                use("longest_column", X, e) for e in vectors.scope.stated(UnitVector) if e.length is X.p
-            )
+            yield from (use("longest_column", X, e) for e in vectors.units if e.length is X.p)
         if columns_of(X) != FREE:
             yield from (lemmas.image_by_l1(X, v) for v in vectors.errors if v.length is X.p)
 
@@ -149,11 +158,16 @@ def _bounds_of(constant: Term, directions: list[Term], vectors: Vectors) -> Cand
     if op is design.Compatibility or op in design.RESTRICTED:
         name = "compatibility" if op is design.Compatibility else "restricted_eigenvalue"
         yield from (use(name, constant, v) for v in directions)
+        if columns_of(X) != FREE and constant in find(op, vectors.scope.roots[0]) and not vectors.solutions:
+            yield lemmas.one_column(constant)
     elif op is Coherence and columns_of(X) == NORMALISED:
         for v in directions:
             off = gram(X, v) - v
             yield use("coherence", constant, v, support_of(v))
             yield from (use("holder", off, v), use("triangle", NormInf(gram(X, v)), NormInf(-off)))
+            for S in vectors.sets(v) if not vectors.solutions else ():
+                yield use("coherence", constant, v, S)
+                yield from (use("holder", gram(X, v[S])[~S], other[~S]) for other in directions)
     elif op in design.EIGENVALUES:
         yield from (use("eigenvalue", constant, v) for v in directions)
         if op not in design.LEAST:
@@ -183,6 +197,23 @@ def counting(vectors: Vectors) -> Candidates:
             yield from (lemmas.active_columns(b, found, w) for w in (0 * b, *offsets))
 
 
+def entries(vectors: Vectors) -> Candidates:
+    scope = vectors.scope
+    for e in vectors.units:
+        yield use("unit_norm", e)
+        yield from (use("entry_range", Inner(e, v)) for v in vectors.maxima if v.length is e.length)
+    for u, v in (each.args for each in scope.stated(Entrywise)):
+        yield from lemmas.entrywise_holder(u, v)
+    for tau in scope.stated(Signs):
+        yield use("sign_vector", tau.v)
+    for least in scope.stated(SmallestEntry):
+        support = next((S for S in scope.stated(Support) if S.v is least.v), support_of(least.v))
+        counted = [size.S for size in scope.stated(Size) if size.S.length is support.length]
+        for S in dict.fromkeys([support, *counted]):
+            yield from (use("support", support), use("size", S), use("least_entry", least.v, S))
+            yield from (use("split", least.v, S), *lemmas.smallest_entries(support, S))
+
+
 def logarithms(vectors: Vectors) -> Candidates:
     """Each logarithm is split into those of its factors, and compared with the others."""
     present = exponents(vectors.scope)
@@ -196,7 +227,7 @@ def logarithms(vectors: Vectors) -> Candidates:
     if 1 < len(present) <= MAX_SUMMED:
         powers = [exponent.x if exponent.op is Log else Exp(exponent) for exponent in present]
         yield from (lemmas.log_of_exp(exponent) for exponent in present if stated and exponent.op is not Log)
-        for x, y in combinations(powers, 2) if stated else ():
+        for x, y in combinations_with_replacement(powers, 2) if stated else ():
             yield lemmas.log_of_product(x, y)
             for z in stated:
                 yield from (lemmas.log_below_tangent(x * y, z), lemmas.log_below_tangent(z, x * y))
@@ -241,7 +272,7 @@ def _two_factors(x: Term) -> tuple[Term, Term] | None:
     return None
 
 
-FAMILIES = (optimality, constants, counting, products, triangles, comparisons, columns, logarithms)
+FAMILIES = (optimality, constants, counting, products, triangles, comparisons, columns, entries, logarithms)
 
 
 def candidates(scope: Scope) -> Candidates:

@@ -57,9 +57,10 @@ class Steering:
             elif obligation.names is None:
                 # A claim that is one of the lemmas does not cite itself: it is proved from the axioms.
                 is_the_claim = normaliser.not_false(candidate.conclusion()) == goal
-                yield from (
-                    chain(*map(obligation.instances, candidate.instances())) if is_the_claim else [candidate]
-                )
+                if is_the_claim and not candidate.by_entries:
+                    yield from chain(*map(obligation.instances, candidate.instances()))
+                else:
+                    yield candidate
 
     def _pools(self) -> Iterator[list[Formula]]:
         """Over a model, logarithms mostly just set a level. So they are first left closed, and so are their roots."""

@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import product
 
 from l1proofs.language.statements import conjuncts, is_inequality, is_strict, ordered
 from l1proofs.prover.events import noise_bounds
-from l1proofs.prover.facts.sources import Lemma, Source
-from l1proofs.prover.steering.levels import is_numeric, stated_levels
+from l1proofs.prover.facts.sources import Lemma, Source, support_of
+from l1proofs.prover.steering.levels import is_numeric, multiple, stated_levels
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.kernel.theorems import Theorem
+from l1proofs.trusted.normal_form.normaliser import Normaliser
 from l1proofs.trusted.terms.term import Not, Term
 from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories.chance import Probability
+from l1proofs.trusted.theories.estimators import Minimiser
+from l1proofs.trusted.theories.lasso import LassoSolution
+from l1proofs.trusted.theories.sparsity import Signs, SmallestEntry, Support
+from l1proofs.trusted.theories.vectors import NormInf
 
 Prover = Callable[[Judgement, Sequence[Source]], Theorem | None]
 
@@ -27,6 +35,23 @@ def parts_in_turn(judgement: Judgement, cited: Sequence[Source], prove: Prover) 
     return lemmas
 
 
+def by_beta_min(judgement: Judgement, cited: Sequence[Source], prove: Prover) -> list[Source] | None:
+    """A goal about signs or supports, from the error being below the smallest coefficient on the support."""
+    if not judgement.given[1:] or find(SmallestEntry, judgement.goal):
+        return None
+    estimators = (
+        find((LassoSolution, Minimiser), judgement.goal) if find((Support, Signs), judgement.goal) else []
+    )
+    for least, estimator in product(find(SmallestEntry, *judgement.given), estimators):
+        if least.v.length is estimator.length and least.v is not estimator:
+            named = (S for S in find(Support, *judgement.terms) if S.v is least.v)
+            is_close = NormInf((estimator - least.v)[next(named, support_of(least.v))]) < least
+            if last := prove(Judgement(judgement.goal, (is_close,)), []):
+                first = prove(Judgement(is_close, judgement.given), cited)
+                return [Lemma("beta-min", first), Lemma("no coefficient is lost", last)] if first else None
+    return None
+
+
 def as_a_probability(judgement: Judgement) -> Judgement | None:
     """The judgement whose citation says that Pr(E) ≤ bound, if that is the goal."""
     goal = judgement.goal
@@ -38,21 +63,33 @@ def as_a_probability(judgement: Judgement) -> Judgement | None:
     return Judgement(Not(chance.event), tuple(h for h in judgement.given if not h.is_random), 1 - bound)
 
 
+def through_a_tail(
+    chance: Judgement, names: list[str] | None, by_tail: Prover, prove: Prover
+) -> Iterator[list[Source]]:
+    """A bound that is defined only under the hypotheses can be no probability, but a tail's chance can."""
+    is_guarded = Normaliser().conditions(chance.terms[-1])
+    for _, tail in noise_bounds(chance, names, [], by_tail) if is_guarded else ():
+        own = find(Probability, tail.statement())[0]
+        if theorem := prove(Judgement(chance.goal, chance.given, 1 - own), []):
+            yield [tail, Lemma("one event lies in the other", theorem)]
+
+
 def noise_levels(
     judgement: Judgement, names: list[str] | None, by_tail: Prover, pointwise: Prover, bound_chance: Prover
 ) -> Iterator[Lemma]:
     """That the noise is below a level which the statement mentions, with the statement's probability."""
     given = tuple(hypothesis for hypothesis in judgement.given if is_numeric(hypothesis))
-    done: set[Term] = set()
+    least: dict[tuple[Term, Term], Fraction] = {}
     for noise, tail in noise_bounds(judgement, names, [], by_tail):
-        bound, largest = ordered(next(c.event for c in find(Probability, tail.statement())))
-        for levels in stated_levels(judgement, bound, noise):
-            for level in levels:
-                if level in done:
-                    break
+        event = next(c.event for c in find(Probability, tail.statement()))
+        bound, largest = ordered(event)
+        for base, squares in stated_levels(judgement, bound, noise):
+            for square in (each for each in squares if each < least.get((largest, base), math.inf)):
+                level = multiple(square, base)
                 if above := pointwise(Judgement(bound <= level, given), []):
-                    done.add(level)
-                    claim = Judgement(largest <= level, given, judgement.probability)
+                    least[largest, base] = square
+                    below = largest <= level if is_strict(event) else largest < level
+                    claim = Judgement(below, given, judgement.probability)
                     if theorem := bound_chance(claim, [tail, Lemma("the level is large enough", above)]):
                         yield Lemma("noise level", theorem)
                     break

@@ -13,8 +13,9 @@ from l1proofs.trusted.normal_form.polynomial import Poly
 from l1proofs.trusted.terms.term import Correlations, Image, Masked, Scaled, Sum, Term
 from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories.chance import Noise
+from l1proofs.trusted.theories.design import Extremal, LargestEigenvalue, LeastEigenvalue
 from l1proofs.trusted.theories.matrices import ColumnNorms, Design, TwoLevelDesign
-from l1proofs.trusted.theories.sparsity import NonZeroCount, SmallestEntry
+from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, SmallestEntry
 from l1proofs.trusted.theories.vectors import NORMS, Inner, Norm2, NormInf, UnitVector
 
 MAX_GRAMS = 3
@@ -35,6 +36,7 @@ class Vectors:
         measured = [term.v for term in scope.stated(*NORMS, NonZeroCount, SmallestEntry)]
         self.stated = scope.distinct([*measured, *(factor for pair in self.products for factor in pair)])
         self.stated = [vector for vector in self.stated if vector.op is not ColumnNorms]
+        self.units = scope.stated(UnitVector)
         self.noises = scope.stated(Noise)
         self.errors = self._errors()
         """The coefficient vectors that a design may act on."""
@@ -65,11 +67,15 @@ class Vectors:
         inside_responses = set(find(Image, *self.solutions))
         imaged = [image.v for image in self.scope.stated(Image) if image not in inside_responses]
         differences = [b - other for b, other in combinations(reversed(self.points()), 2)]
-        return self._few([*self.scope.errors(), *imaged, *differences, *self.solutions])
+        extremes = [] if imaged or self.solutions else self.scope.stated(LeastEigenvalue, LargestEigenvalue)
+        return self._few(
+            [*self.scope.errors(), *imaged, *differences, *self.solutions, *map(Extremal, extremes)]
+        )
 
     def _maxima(self) -> list[Term]:
         stated = [norm.v for norm in self.scope.stated(NormInf) if norm.v.op is not ColumnNorms]
         stated += [v[e.j] for pair in self.products for e, v in permutations(pair) if e.op is UnitVector]
+        stated += self.scope.stated(Signs)
         pulled = [vector for b in self.solutions for _, vector in pulls(b)]
         noises = [X.T @ noise for X in self.designs for noise in self.noises if noise.length is X.n]
         grams = [X.T @ (X @ v) for X in self.designs for v in self.errors[:MAX_GRAMS] if v.length is X.p]
