@@ -40,8 +40,13 @@ def attempt(statement, given=(), using=None, probability=None):
             [Eq(norm1(m.beta_hat[S]), 0), [correlations < lam]],
             [norm1(m.beta_hat[S]) > 0, [correlations < lam]],
         ),
+        ([lp.smallest_entry(v) * norm0(v) <= norm1(v)], [lp.smallest_entry(v) * norm0(v) <= norm2(v)]),
+        (
+            [lp.inner(w, m.eps) <= m.sigma * norm2(w) * a, (), None, 1 - sp.exp(-(a**2) / 2)],
+            [lp.inner(w, m.eps) <= m.sigma * norm2(w) * a, (), None, 1 - sp.exp(-(a**2))],
+        ),
     ],
-    ids=["a set", "logarithms", "columns", "screening"],
+    ids=["a set", "logarithms", "columns", "screening", "the smallest entry", "a linear form"],
 )
 def test_a_statement_is_proved_unaided_and_its_twin_is_not(true, twin):
     assert attempt(*true).theorem.assumptions == ()
@@ -98,6 +103,11 @@ def test_every_general_lemma_has_a_proof():
         lemmas.active_columns(fit, balance(fit), vector),
         *lemmas.ordered_constants(X, indices, x),
         lemmas.coherence_bounds_kappa(X, indices, x),
+        *lemmas.smallest_entries(to_term(m.S0), indices),
+        *lemmas.entrywise_holder(vector, fit),
+        lemmas.one_column(to_term(m.compatibility(S))),
+        lemmas.one_column(to_term(m.restricted_eigenvalue(S))),
+        lemmas.optimal_entry(fit, to_term(m.unit(m.index("j")))),
     ]
     assert [lemma.name for lemma in every if lemma.proved() is None] == []
 
@@ -109,9 +119,8 @@ def test_a_failure_names_the_fact_that_using_leaves_out():
 
 
 def test_a_failure_names_an_inequality_that_would_close_it():
-    product = lp.smallest_entry(v) * norm0(v)
-    failed = attempt(product <= a, [norm1(v) <= a])
-    assert failed.theorem is None and "‖v‖₁" in failed.missing and "would follow from" in failed.missing
+    failed = attempt(m.fewest_nonzeros() <= a, [n <= a])
+    assert failed.theorem is None and "≤ n" in failed.missing and "would follow from" in failed.missing
 
 
 def test_a_best_constant_draws_on_the_pool():
@@ -120,7 +129,7 @@ def test_a_best_constant_draws_on_the_pool():
 
 
 def test_facts_that_give_no_constant_do_not_show_that_there_is_none():
-    goal = lp.smallest_entry(v) * norm0(v) <= C * norm1(v)
+    goal = norm0(lp.entrywise(v, v)) <= C * norm0(v)
     assert lp.best_constant(goal, C, using=["triangle"]).value is sp.oo
     best = lp.best_constant(goal, C)
     assert best.value is None and "no instance" in best.reason
