@@ -185,7 +185,7 @@ def manner(target: Line, parent: Line, spelling: Spelling) -> str:
     ]
     factor = sp.factor(sp.Add(*kept) / new.difference)
     if factor.is_positive and not factor.has(sp.Add) and len(kept) < len(old.addends):
-        return "Dropping what is not negative from the smaller side of {}"
+        return "Dropping a non-negative term from {}"
     if factor.is_nonnegative and not factor.has(sp.Add) and _quantities(factor, spelling):
         return "Cancelling a factor in {}"
     if len(old.addends) == len(new.addends) == 2:

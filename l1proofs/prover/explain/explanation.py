@@ -14,8 +14,9 @@ from l1proofs.prover.arithmetic.refuter import Refuter
 from l1proofs.prover.budget import Budget
 from l1proofs.prover.explain.chains import ProofChain, ProofStep
 from l1proofs.prover.explain.combining import manner
-from l1proofs.prover.explain.lines import FACT, HYPOTHESIS, TARGET, Line, LineChecker, NoChain
+from l1proofs.prover.explain.lines import FACT, HYPOTHESIS, TARGET, Line, LineChecker, NoChain, is_evident
 from l1proofs.prover.explain.planning import ChainPlanner
+from l1proofs.prover.explain.reasons import EXPONENTIALS, applied, named
 from l1proofs.prover.explain.replaying import Recorded
 from l1proofs.prover.explain.spelling import Spelling
 from l1proofs.prover.facts.sources import AxiomUse, Lemma, Source, without_guards
@@ -32,7 +33,6 @@ from l1proofs.trusted.theories.vectors import Norm2
 SECONDS = 10.0
 LONG_HYPOTHESIS = 28
 """In characters. A longer one gets a line of its own."""
-EXPONENTIALS = "exp_"
 MAX_TOLD = 3
 """A lemma that rests on more axioms is only named."""
 
@@ -130,12 +130,14 @@ class _Explainer:
                 waiting += line.parents
                 if line.kind == TARGET and len(line.parents) == 1 and not line.sources and not line.remark:
                     line.remark = manner(line, line.parents[0], self.spelling)
-        named: set[Line] = set()
+        mentioned: set[Line] = set()
         for line in last.ancestry():  # a hypothesis that makes a term exist is named where the term first is
             if line.kind != HYPOTHESIS and line.probability is None:
                 behind = [h for c in checker.conditions(line.statement) for h in checker.behind(c) or []]
-                line.parents = list(dict.fromkeys([*line.parents, *(h for h in behind if h not in named)]))
-                named.update(line.parents)
+                line.parents = list(
+                    dict.fromkeys([*line.parents, *(h for h in behind if h not in mentioned)])
+                )
+                mentioned.update(line.parents)
         return last
 
     def _spliced(self, source: Source, given: list[Line]) -> Line | None:
@@ -161,11 +163,13 @@ class _Explainer:
         """The kernel's rule that what holds at every outcome has probability 1."""
         (pointwise,) = theorem.lemmas
         premises = {part for each in pointwise.judgement.given for part in conjuncts(each)}
-        named = [line for line in given if line.statement in premises]
+        used = [line for line in given if line.statement in premises]
         if any(premise.is_random for premise in premises):
             raise NoChain
-        shown = self._spliced(Lemma("", pointwise), named)
-        parents, sources = ([shown, *named], []) if shown else (named, [Lemma("", pointwise)])
+        if is_evident(whole := Lemma("", theorem)):
+            return Line(theorem.judgement.goal, FACT, [], [whole], "At every outcome", theorem=theorem)
+        shown = self._spliced(Lemma("", pointwise), used)
+        parents, sources = ([shown, *used], []) if shown else (used, [Lemma("", pointwise)])
         return Line(
             theorem.judgement.goal, TARGET, parents, [*sources], "At every outcome, by {}", theorem=theorem
         )
@@ -199,8 +203,8 @@ class _Explainer:
                 yield [line for line in hypotheses if line in needed or line in bounded.parents], sources
             yield hypotheses, chances.sources
 
-        for named, cited in choices():
-            given = [line.statement for line in (*parents, *named)]
+        for used, cited in choices():
+            given = [line.statement for line in (*parents, *used)]
             domain = [
                 c for c in checker.conditions(statement, *given, *events) if checker.behind(c) is not None
             ]
@@ -214,7 +218,7 @@ class _Explainer:
                 return Line(
                     statement,
                     TARGET,
-                    [*parents, *named],
+                    [*parents, *used],
                     list(second[0].sources),
                     remark,
                     probability,
@@ -242,7 +246,7 @@ class _Explainer:
                 ProofStep(
                     number,
                     line.statement,
-                    facts=self._words(line.sources),
+                    facts=self._words(line),
                     claims=tuple(dict.fromkeys(self.claims[each] for each in cited if each in self.claims)),
                     premises=tuple(sorted(numbers[parent] for parent in line.parents if parent in numbers)),
                     hypotheses=tuple(parent.statement for parent in line.parents if parent not in numbers),
@@ -254,28 +258,28 @@ class _Explainer:
             )
         return ProofChain(tuple(steps))
 
-    def _words(self, sources: Sequence[Source]) -> tuple[str, ...]:
+    def _words(self, line: Line) -> tuple[str, ...]:
         lemmas = []
-        for source in sources:
+        for source in line.sources:
             if isinstance(source, Lemma) and source.theorem.judgement not in self.claims:
+                if is_evident(source):
+                    continue
                 name = self.names.get(without_guards(source.statement()), "a lemma")
                 behind = [n for n in source.theorem.axioms if n in AXIOMS and not n.startswith(EXPONENTIALS)]
-                told = "; ".join(_worded(behind)) if len(behind) <= MAX_TOLD else ""
+                told = "; ".join(map(_within_a_sentence, dict.fromkeys(named(behind))))
+                told = told if len(behind) <= MAX_TOLD else ""
                 lemmas.append(name[:1].upper() + name[1:] + (f" ({told})" if told else ""))
-        return tuple(dict.fromkeys([*lemmas, *_worded([s.name for s in sources if isinstance(s, AxiomUse)])]))
+        uses = [source for source in line.sources if isinstance(source, AxiomUse)]
+        return tuple(dict.fromkeys([*lemmas, *applied(uses, line.statement)]))
+
+
+def _within_a_sentence(words: str) -> str:
+    return words[0].lower() + words[1:] if words.startswith(("The ", "A ", "Shifting ")) else words
 
 
 def _is_brief_hypothesis(line: Line) -> bool:
     is_brief = is_relation(line.statement) and len(as_text(line.statement)) <= LONG_HYPOTHESIS
     return line.kind == HYPOTHESIS and is_brief
-
-
-def _worded(axioms: Sequence[str]) -> list[str]:
-    is_routine = len({name for name in axioms if name.startswith(EXPONENTIALS)}) > 1
-    return [
-        "Rules of exp and log" if is_routine and n.startswith(EXPONENTIALS) else AXIOMS[n].words
-        for n in axioms
-    ]
 
 
 def _complement(event: Term, given: Sequence[Term]) -> Term:

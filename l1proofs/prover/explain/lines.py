@@ -10,7 +10,7 @@ from l1proofs.language.statements import conjuncts as parts_of
 from l1proofs.language.statements import is_relation
 from l1proofs.prover.arithmetic.refuter import Refuter
 from l1proofs.prover.explain.replaying import Recorded
-from l1proofs.prover.facts.sources import Source
+from l1proofs.prover.facts.sources import Lemma, Source
 from l1proofs.prover.records import Solution, as_term, theorem_from
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.kernel.theorems import Theorem
@@ -27,6 +27,15 @@ RELATIONS = {">": Gt, ">=": Ge, "=": Eq}
 
 class NoChain(Exception):
     """A planned line could not be checked."""
+
+
+def is_evident(source: Source) -> bool:
+    """Whether it says only that what signs and algebra give, such as 0 ≤ |Y|, has probability 1."""
+    if not isinstance(source, Lemma) or source.theorem.judgement.given or len(source.theorem.lemmas) != 1:
+        return False
+    (pointwise,) = source.theorem.lemmas
+    is_bare = not (pointwise.axioms or pointwise.assumptions or pointwise.judgement.probability is not None)
+    return is_bare and pointwise.judgement.lifted() == source.theorem.judgement
 
 
 @dataclass(eq=False)

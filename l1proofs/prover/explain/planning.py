@@ -21,6 +21,7 @@ from l1proofs.prover.explain.lines import (
     Line,
     LineChecker,
     NoChain,
+    is_evident,
 )
 from l1proofs.prover.explain.spelling import Spelling
 from l1proofs.prover.facts.sources import AxiomUse, Source
@@ -135,7 +136,9 @@ class ChainPlanner:
         if self.combines and (expanded := self._expanded(raw)) is not None:
             spellings.insert(0, expanded)
         checked = (s for s in spellings if s is raw or self._can_replace(s, raw, premises, fact.sources))
-        line = Line(next(checked, raw), FACT, premises, fact.sources)
+        evident = [p for p in premises if p.sources and all(map(is_evident, p.sources))]
+        sources = [*fact.sources, *(source for premise in evident for source in premise.sources)]
+        line = Line(next(checked, raw), FACT, [p for p in premises if p not in evident], sources)
         self.lines.append(line)
         self.frontier.bounds += bounds_of(line, self.spelling)
 
@@ -243,8 +246,13 @@ class ChainPlanner:
             kept = self._symbols(
                 statement, self.goal, *(line.statement for line in (*self.pending, *compound))
             )
+            earlier = frontier.bounds
             frontier.eliminate(kept)
-            found = self.checker.infer(statement, [*at_hand, *(b.line for b in frontier.bounds)], sources)
+            # Removing a quantity forgets its sign, so the sums so far may say more.
+            for frontier.bounds in (frontier.bounds, earlier):  # noqa: B020
+                lines = [*at_hand, *(bound.line for bound in frontier.bounds)]
+                if found := self.checker.infer(statement, lines, sources):
+                    break
             before = frontier.bounds
             if found and frontier.square(self._symbols(statement), found.parents):
                 squared = self.checker.infer(

@@ -9,17 +9,28 @@ from l1proofs.prover.records import as_term, atom_term
 from l1proofs.trusted.normal_form.linear_form import Word
 from l1proofs.trusted.normal_form.normaliser import Normaliser
 from l1proofs.trusted.normal_form.polynomial import ONE, Atom, Monomial, Poly, total
-from l1proofs.trusted.terms.term import Abs, Number, Pow, Term, Whole
+from l1proofs.trusted.terms.term import Abs, Add, Masked, Mul, Number, Pow, Scaled, Sum, Term, Whole, literal
 from l1proofs.trusted.theories.design import GramSolution, gram
 from l1proofs.trusted.theories.scalars import AbsolutePower, Named
 from l1proofs.trusted.theories.selections import Projected, ShortestFit
-from l1proofs.trusted.theories.vectors import AllIndices, Inner, Norm2
+from l1proofs.trusted.theories.vectors import NORMS, AllIndices, Inner, Norm2
 
 Facts = dict[AxiomUse, None]
 
 
 def _on_its_set(solution: Term, vector: Term) -> Term:
-    return vector if solution.S.op is AllIndices else vector[solution.S]
+    is_on_it = solution.S.op is AllIndices or (vector.op is Masked and vector.S is solution.S)
+    return vector if is_on_it else vector[solution.S]
+
+
+def _without_ones(term: Term) -> Term:
+    """Normal forms are written with each factor and exponent, even if it is 1."""
+    if term.op not in (Add, Mul, Pow, Scaled, Sum, Abs, *NORMS):
+        return term
+    parts = [_without_ones(part) for part in term.args]
+    if term.op in (Mul, Scaled) or (term.op is Pow and parts[1] is literal(1)):
+        parts = [part for part in parts if part is not literal(1)] or [literal(1)]
+    return parts[0] if len(parts) == 1 and term.op in (Add, Mul, Pow, Scaled) else term.op(*parts)
 
 
 class Expander:
@@ -32,7 +43,10 @@ class Expander:
         return self.normaliser.normal(term, {})
 
     def term(self, normal: Poly | Word) -> Term:
-        return as_term(normal, self.normaliser)
+        return _without_ones(as_term(normal, self.normaliser))
+
+    def atom(self, atom: Atom) -> Term:
+        return self.term(Poly.atom(atom))
 
     def is_random(self, atom: Atom) -> bool:
         return atom_term(atom, self.normaliser).is_random

@@ -9,7 +9,7 @@ from l1proofs.prover.facts.sources import AxiomUse, Lemma, Source, without_guard
 from l1proofs.prover.means.expansion import Expander, Facts
 from l1proofs.prover.means.moments import closed_form, fitting, moment_fact
 from l1proofs.prover.means.tails import exceedances
-from l1proofs.prover.records import atom_term, lifted
+from l1proofs.prover.records import lifted
 from l1proofs.prover.tails import mean_of_maximum
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.kernel.theorems import Theorem
@@ -104,7 +104,9 @@ class _Means:
         self, event: Term, facts: Sequence[Source] = (), names: Names | tuple[()] = ()
     ) -> Lemma | None:
         earlier = list(self.sources) if averages(event) else []  # a mean inside it must be shown to exist
-        theorem = self._lemma(event, [*facts, *earlier], None if names is None else list(names))
+        is_plain = not (facts or earlier or self.expander.normaliser.conditions(event)) and names == ()
+        theorem = self.prove(Judgement(event), [], []) if is_plain and self.given else None
+        theorem = theorem or self._lemma(event, [*facts, *earlier], None if names is None else list(names))
         return Lemma("true at every outcome", lifted(theorem)) if theorem else None
 
     def mean(self, number: Term) -> Term:
@@ -139,7 +141,9 @@ class _Means:
         self._add_column_lengths(value)
         if self.expander.normal(value) == self.expander.normal(Expectation(number)):
             return
-        goal = And(integrable(number), Eq(Expectation(number), value))
+        goal = And(
+            integrable(number), Eq(Expectation(number), self.expander.term(self.expander.normal(value)))
+        )
         earlier = list(self.sources) if averages(number) else []
         goal = Implies(integrable(*unknown), goal) if unknown else goal
         if theorem := self._lemma(goal, [*facts, *earlier], []):
@@ -172,7 +176,7 @@ class _Means:
 
     def _linked(self, monomial: Monomial, power: tuple[int, int]) -> Monomial:
         """The factors that share a noise with one of them."""
-        terms = {each: atom_term(each[0], self.expander.normaliser) for each in monomial}
+        terms = {each: self.expander.atom(each[0]) for each in monomial}
         return tuple(each for each in monomial if not are_independent(terms[each], terms[power]))
 
     def _chances(self) -> None:
@@ -206,7 +210,7 @@ class _Means:
                 self._exponential_moment(exponential)
         for monomial, number in list(self.open.items()):
             if len(monomial) == 1 and monomial[0][1] in (2, 4):
-                self._dominate(number, atom_term(monomial[0][0], self.expander.normaliser), monomial[0][1])
+                self._dominate(number, self.expander.atom(monomial[0][0]), monomial[0][1])
 
     def _exponential_moment(self, exponential: Term) -> None:
         weights: dict[Term, Term] = {}
