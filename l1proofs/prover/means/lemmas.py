@@ -250,7 +250,7 @@ class _Means:
     def _maxima(self) -> None:
         for largest in find(NormInf, *self._stated()) if self.names is None else ():
             if largest.v.op is Correlations and largest.v.v.op is Noise:
-                self._add(mean_of_maximum(largest, lambda *task: self.prove(*task, [])))
+                self._add(mean_of_maximum(largest, lambda goal, facts: self.prove(goal, facts, [])))
 
     def _comparisons(self) -> None:
         """Each cited pointwise inequality, and the goal with its means left out."""

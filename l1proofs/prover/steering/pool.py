@@ -171,8 +171,10 @@ def _bounds_of(constant: Term, directions: list[Term], vectors: Vectors) -> Cand
     elif op in design.EIGENVALUES:
         yield from (use("eigenvalue", constant, v) for v in directions)
         if op not in design.LEAST:
-            S = constant.S if op is design.LargestBlockEigenvalue else None
-            yield from (lemmas.adjoint_by_eigenvalue(X, w, S) for w in vectors.euclidean if w.length is X.n)
+            block = constant.S if op is design.LargestBlockEigenvalue else None
+            yield from (
+                lemmas.adjoint_by_eigenvalue(X, w, block) for w in vectors.euclidean if w.length is X.n
+            )
         if columns_of(X) != FREE and op in (design.LeastEigenvalue, design.LargestEigenvalue):
             e = Peak(Ones(X.p))
             yield from (use("eigenvalue", constant, e), use("peak", e), use("peak_column", X, e))
@@ -211,7 +213,8 @@ def entries(vectors: Vectors) -> Candidates:
         counted = [size.S for size in scope.stated(Size) if size.S.length is support.length]
         for S in dict.fromkeys([support, *counted]):
             yield from (use("support", support), use("size", S), use("least_entry", least.v, S))
-            yield from (use("split", least.v, S), *lemmas.smallest_entries(support, S))
+            yield use("split", least.v, S)
+            yield from lemmas.smallest_entries(support, S)
 
 
 def logarithms(vectors: Vectors) -> Candidates:
