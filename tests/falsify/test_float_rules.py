@@ -28,7 +28,7 @@ OF_RESPONSE = [
     *(sparsity.Support("T", y), ~sparsity.Support("T", y), vectors.Size(sparsity.Support("T", y))),
     *(design.GramSolution(X, S, u), lasso.Ridge("ridge", X, y, lam), fit),
     *(op(S, sparsity.Support("T", u)) for op in selections.COMBINED),
-    selections.Above(u, Fraction(5, 2)),
+    *(selections.Above(u, Fraction(5, 2)), selections.EntryPowers(u, -2)),
 ]
 OF_DESIGN = [
     *(vectors.UnitVector(j), matrices.ColumnNorms(X), matrices.RowMaxima(X), sparsity.SmallestEntry(0 * v)),

@@ -25,6 +25,9 @@ def exact(data):
 
 def spoilt(proposal, rng):
     wrong = copy.deepcopy(proposal)
+    if "signs" in wrong:
+        wrong["signs"][rng.randrange(len(wrong["signs"]))] = rng.choice([-1, 0, 1])
+        return wrong
     face = rng.choice(wrong["faces"])
     j, kind = rng.randrange(len(face["ranks"])), rng.randrange(6)
     if kind == 0:

@@ -13,21 +13,19 @@ from l1proofs.falsify.draw.draw import Draw, DrawRules, Family
 from l1proofs.falsify.draw.scalars import DESIGNS, length_of, magnitude
 from l1proofs.trusted.terms.term import Term
 from l1proofs.trusted.theories.chance import Expectation, Noise, Probability
-from l1proofs.trusted.theories.estimators import Minimiser
-from l1proofs.trusted.theories.lasso import LassoSolution
+from l1proofs.trusted.theories.estimators import ESTIMATORS, Minimiser
 from l1proofs.trusted.theories.laws import may_be_any_vector
+from l1proofs.trusted.theories.regressions import lasso_of
 from l1proofs.trusted.theories.sparsity import Support
 from l1proofs.trusted.theories.vectors import Coordinate, MinimumEntry, SetSymbol, VectorSymbol
-
-PENALISED = (LassoSolution, Minimiser)
 
 
 def unit(draw: Draw) -> float:
     """The estimator's threshold for Xᵀ(y - Xb)/n if that is known before the vectors are, else the noise's."""
     is_early = draw.plan.rests_on_scalars
-    for lasso in draw.find(LassoSolution):
-        if is_early(lasso.lam) and is_early(lasso.scale):
-            return float(draw.value(lasso.lam) / (2 * draw.value(lasso.scale)))
+    for lasso in filter(None, map(lasso_of, draw.find(ESTIMATORS))):
+        if is_early(lasso.l1) and is_early(lasso.scale):
+            return float(draw.value(lasso.l1) / (2 * draw.value(lasso.scale)))
     if scale := norms.declared_scale(draw):
         return scale
     for noise in draw.find(Noise):
@@ -37,7 +35,7 @@ def unit(draw: Draw) -> float:
 
 
 def _size(name: Any, draw: Draw) -> float:
-    if not draw.find(PENALISED):
+    if not draw.find(ESTIMATORS):
         return magnitude(name, draw)
     if draw.is_extreme:
         return draw.choice((name, "extreme"), (4, 20, 200, 1e5), (1, 1, 1, 12))
@@ -108,7 +106,7 @@ def _vector(leaf: Term, draw: Draw) -> np.ndarray:
 def _nearly_cancelled(leaf: Term, entries: np.ndarray, draw: Draw) -> np.ndarray:
     """Sometimes fill the zeros so that Xv is shortest, which is where design constants are tight."""
     designs = [design for design in draw.find(DESIGNS) if design.p is leaf.length]
-    is_direction = designs and not draw.find(PENALISED) and not _has_support(leaf, draw)
+    is_direction = designs and not draw.find(ESTIMATORS) and not _has_support(leaf, draw)
     if not is_direction or not draw.choice((leaf, "is cancelled"), (False, True), (3, 1)):
         return entries
     X, is_free = draw.value(designs[0]), entries == 0

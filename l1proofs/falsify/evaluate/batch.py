@@ -18,9 +18,11 @@ from l1proofs.trusted.recheck.outcomes import sources
 from l1proofs.trusted.terms.instance import Instance, Rule
 from l1proofs.trusted.terms.signatures import STATEMENT
 from l1proofs.trusted.terms.term import ACCEPTED_SIGNS, ARITHMETIC, LOGIC, And, Implies, Not, Operator, Term
+from l1proofs.trusted.terms.traversal import closed_parts
 from l1proofs.trusted.theories.design import GramSolution
-from l1proofs.trusted.theories.lasso import AdaptiveLasso, LassoSolution, OnPath, Ridge
+from l1proofs.trusted.theories.lasso import OnPath
 from l1proofs.trusted.theories.random_matrices import Centred, means
+from l1proofs.trusted.theories.regressions import regression_of
 from l1proofs.trusted.theories.scalars import AbsolutePower, Named
 from l1proofs.trusted.theories.vectors import NamedVector
 
@@ -29,8 +31,7 @@ _OWN_RULES: dict[Operator, Rule] = {
     Centred: lambda term, value: value.add([value(term.Z), -np.array(means(term.Z.weights, value.single))]),
 }
 _ANY_PART = {*ARITHMETIC, *LOGIC, *linear.RULES, *_OWN_RULES, Named, NamedVector}
-_SOME_PARTS = {GramSolution: ["target"], Ridge: ["y"], LassoSolution: ["y"], OnPath: ["y"]}
-_SOME_PARTS[AdaptiveLasso] = ["y", "lam", "initial"]
+_SOME_PARTS = {GramSolution: ["target"], OnPath: ["y"]}
 
 
 @lru_cache(maxsize=4096)
@@ -38,6 +39,9 @@ def can_batch(term: Term) -> bool:
     """Whether each rule takes many values of those of its parts that are random."""
     if term.is_leaf or not sources(term):
         return True
+    if regression := regression_of(term):
+        is_fixed = not any(map(sources, (regression.X, regression.scale, regression.l2)))
+        return is_fixed and all(map(can_batch, closed_parts(term)))
     places = {place for place, part in enumerate(term.args) if sources(part)}
     allowed = {term.op.signature.positions[name] for name in _SOME_PARTS.get(term.op, ())}
     return (term.op in _ANY_PART or places <= allowed) and all(map(can_batch, term.args))

@@ -15,7 +15,6 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from l1proofs.falsify.evaluate.design import NEARLY_SINGULAR, fixed
-from l1proofs.falsify.evaluate.estimators import weighted_lasso
 from l1proofs.solvers.compiled import interpreted_if_small
 from l1proofs.solvers.small import small_lasso
 from l1proofs.trusted.errors import Undecided
@@ -23,7 +22,8 @@ from l1proofs.trusted.exact import designs
 from l1proofs.trusted.exact.numbers import ZERO, rounded, sign
 from l1proofs.trusted.terms.instance import Rule
 from l1proofs.trusted.terms.term import Operator, Term
-from l1proofs.trusted.theories.lasso import FewestNonZeros, LassoSolution, problem
+from l1proofs.trusted.theories.lasso import FewestNonZeros
+from l1proofs.trusted.theories.regressions import lasso_of
 
 CORRECTIONS = 4
 LARGE = 32
@@ -73,7 +73,7 @@ def _shared_among_copies(X: np.ndarray, b: np.ndarray, seed: int) -> np.ndarray:
     return shared * (np.abs(shared) > 1e-20 * np.abs(b).max())
 
 
-def _float_solution(X: np.ndarray, y: np.ndarray, t: Any, seed: int) -> np.ndarray:
+def float_solution(X: np.ndarray, y: np.ndarray, t: Any, seed: int) -> np.ndarray:
     from l1proofs.solvers.lasso.fit import lasso
 
     if not isinstance(t, float) or y.dtype == object or not np.abs(y).max() < 1e9 * t < 1e100:
@@ -103,14 +103,20 @@ def _on_active_set(X: Any, signs: np.ndarray, guess: np.ndarray) -> dict[str, li
     return {"start": start, "signs": kept}
 
 
-def _seed(solution: Term, value: Any) -> int:
+def seed_of(solution: Term, value: Any) -> int:
     """Two names for solutions of one problem need not stand for the same one."""
     return value.seed + (0 if solution.name == "beta_hat" else int(solution.key[:8], 16))
 
 
-def _exact_solution(solution: Term, value: Any) -> Any:
-    X, y, t = problem(solution, value)
-    guess = _float_solution(np.array(X, float), np.array(y, float), rounded(t), _seed(solution, value))
+def _arrays(solution: Term, value: Any) -> tuple[Any, Any, Any]:
+    lasso = lasso_of(solution)
+    assert lasso is not None
+    return lasso.arrays(value)
+
+
+def exact_solution(solution: Term, value: Any) -> Any:
+    X, y, t = _arrays(solution, value)
+    guess = float_solution(np.array(X, float), np.array(y, float), rounded(t), seed_of(solution, value))
     signs = np.sign(guess).astype(int) * (np.abs(guess) > 1e-12 * np.abs(guess).max())
     for _ in range(CORRECTIONS):
         proposal = _on_active_set(X, signs, guess)
@@ -127,25 +133,9 @@ def _exact_solution(solution: Term, value: Any) -> Any:
     raise Undecided("no exact lasso solution was found")
 
 
-def _lasso(term: Term, value: Any) -> np.ndarray:
-    from l1proofs.solvers.lasso.fit import lasso
-
-    if term in value.data:
-        return value.array(value.data[term])
-    X, y, n = fixed(term.X, value), value(term.y), value(term.X.n)
-    lam = fixed(term.lam, value) / fixed(term.scale, value)
-    if n > len(X):  # a limit's huge n leaves the noise far below any solver's tolerance
-        if np.linalg.matrix_rank(X) < X.shape[1]:
-            raise Undecided(f"{term} need not be unique")
-        return weighted_lasso(X, y, n, np.full(X.shape[1], lam))
-    if y.ndim > 1:
-        return lasso(X, y.T, lam, tol=1e-12).coef.T
-    return _float_solution(X, y, lam * n / 2, _seed(term, value))
-
-
 def _fewest_non_zeros(term: Term, value: Any) -> Any:
     """All solutions share one fit and one ℓ1 norm, and a sparsest has independent columns."""
-    b, (X, y, _) = fixed(term.solution, value), problem(term.solution, value)
+    b, (X, y, _) = fixed(term.solution, value), _arrays(term.solution, value)
     fit, known = X @ b, np.count_nonzero(b)
     pulls = np.abs((y - fit) @ X)
     tied = np.flatnonzero(pulls >= (1 - NEARLY_SINGULAR) * pulls.max())
@@ -160,5 +150,4 @@ def _fewest_non_zeros(term: Term, value: Any) -> Any:
     return float(known)
 
 
-PROPOSALS: dict[Operator, Rule] = {LassoSolution: _exact_solution}
-RULES: dict[Operator, Rule] = {LassoSolution: _lasso, FewestNonZeros: _fewest_non_zeros}
+RULES: dict[Operator, Rule] = {FewestNonZeros: _fewest_non_zeros}

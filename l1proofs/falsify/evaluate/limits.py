@@ -19,15 +19,16 @@ from l1proofs.trusted.terms.term import Correlations, Image, Scaled, Sum, Term
 from l1proofs.trusted.terms.traversal import leaves, walk
 from l1proofs.trusted.theories import design
 from l1proofs.trusted.theories.chance import Converges, Limit, Noise, Statistic, law_of
-from l1proofs.trusted.theories.estimators import Minimiser
-from l1proofs.trusted.theories.lasso import AdaptiveLasso, CoordinateDescent, LassoSolution, OnPath, Ridge
+from l1proofs.trusted.theories.estimators import ESTIMATORS
+from l1proofs.trusted.theories.lasso import CoordinateDescent, OnPath
+from l1proofs.trusted.theories.regressions import regression_of
 from l1proofs.trusted.theories.vectors import Inner, NamedVector, Norm2
 
 SIZES = (1e14, 1e18)
 SETTLED = 1e-3
 ROUNDING = 1e-9
 _READS_GRAM = {op for op in design.OPERATORS if "X" in op.signature.positions}
-_READS_CORRELATIONS = {Correlations, LassoSolution, AdaptiveLasso, Ridge, CoordinateDescent, OnPath}
+_READS_CORRELATIONS = {Correlations, CoordinateDescent, OnPath}
 _LINEAR = (Sum, Scaled, NamedVector)
 
 
@@ -66,8 +67,8 @@ def _has_bare_noise(vector: Term) -> bool:
 
 
 def _survives_repetition(term: Term, n: Term) -> bool:
-    if term.op is Minimiser:  # its objective may see the noise in any way
-        return False
+    if term.op in ESTIMATORS:  # another objective may see the noise in any way
+        return regression_of(term) is not None
     if term.sort == MATRIX:
         return term.is_leaf and not term.is_random and term.p is not n
     if n in term.shape:

@@ -43,6 +43,12 @@ def _above(v: np.ndarray, threshold: Any) -> np.ndarray:
     return snapped(sizes - threshold, sizes + np.abs(threshold)) > 0
 
 
+def _entry_powers(v: np.ndarray, exponent: Any) -> np.ndarray:
+    if isinstance(exponent, Enclosure):
+        raise Undecided("an exponent is only enclosed")
+    return np.where(v, np.abs(v), 1.0) ** np.asarray(exponent)[..., None] * (v != 0)
+
+
 _OF_PARTS: dict[Operator, Callable[..., Any]] = {
     core.Sum: lambda u, v: snapped(u + v, np.abs(u) + np.abs(v)),
     core.Scaled: lambda c, v: c * v if isinstance(c, float) else np.asarray(c)[..., None] * v,
@@ -65,6 +71,7 @@ _OF_PARTS: dict[Operator, Callable[..., Any]] = {
     selections.Union: np.logical_or,
     selections.Difference: np.greater,
     selections.Above: _above,
+    selections.EntryPowers: _entry_powers,
     matrices.ColumnNorms: lambda X: np.sqrt((X * X).sum(axis=-2)),
     matrices.RowMaxima: lambda X: np.abs(X).max(axis=-1),
 }

@@ -1,4 +1,4 @@
-"""Any declared estimator in floats, and the proposal that lets the recheck compute it exactly."""
+"""Any estimator in floats, and the proposal that lets the recheck compute it exactly."""
 
 from __future__ import annotations
 
@@ -11,16 +11,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from flint import fmpq
 
+from l1proofs.falsify.evaluate.lasso import exact_solution, seed_of
+from l1proofs.falsify.evaluate.regressions import fitted
 from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.exact import designs, faces, matrices, programs
 from l1proofs.trusted.exact.numbers import dot
 from l1proofs.trusted.exact.programs import AT_LEAST, ConvexPiece, Program
-from l1proofs.trusted.recheck.minimisers import exact_map, program_of
+from l1proofs.trusted.recheck.minimisers import evaluate_parts, exact_map, program_of
 from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.instance import Rule
 from l1proofs.trusted.terms.term import Operator, Term
-from l1proofs.trusted.theories.estimators import Minimiser
-from l1proofs.trusted.theories.lasso import AdaptiveLasso
+from l1proofs.trusted.theories.estimators import ESTIMATORS
+from l1proofs.trusted.theories.regressions import lasso_of, regression_of
 from l1proofs.trusted.theories.selections import Projected
 from l1proofs.trusted.theories.vectors import Inner
 
@@ -69,11 +71,6 @@ def in_floats(program: Program) -> Program:
     return Program(program.size, pieces, limits)
 
 
-def _seed(estimator: Term, value: Any) -> int:
-    """Two names for solutions of one problem need not stand for the same one."""
-    return value.seed + int(estimator.key[:8], 16)
-
-
 def _solved(program: Program, seed: int) -> ConicSolution:
     from l1proofs.solvers.conic.solve import solve
 
@@ -91,11 +88,15 @@ def _any_vector(length: int, seed: int) -> list[int]:
 def _minimiser(estimator: Term, value: Any) -> np.ndarray:
     if estimator in value.data:
         return value.array(value.data[estimator])
+    if regression := regression_of(estimator):
+        evaluate_parts(estimator, value)
+        if (found := fitted(regression, value, seed_of(estimator, value))) is not None:
+            return found
     program, length = program_of(estimator, value, float_map), value.whole(estimator.n)
     numbers = [*program.limits, *(x for piece in program.pieces for x in (piece.coefficient, *piece.weights))]
     if not all(isinstance(number, float | int) for number in numbers):
         raise Undecided("a problem's data are only enclosed")
-    solution = _solved(program, seed := _seed(estimator, value))
+    solution = _solved(program, seed := seed_of(estimator, value))
     return solution.point.x[:length] if solution.is_feasible else np.array(_any_vector(length, seed), float)
 
 
@@ -159,7 +160,9 @@ def _choices(program: Program, solution: ConicSolution, point: list[Any] | None)
 
 def proposal(estimator: Term, value: Any, point: list[Any] | None = None) -> dict[str, Any]:
     """It leads to the point, if one is given and is a minimiser."""
-    program, seed = program_of(estimator, value, exact_map), _seed(estimator, value)
+    if lasso_of(estimator):
+        return exact_solution(estimator, value)
+    program, seed = program_of(estimator, value, exact_map), seed_of(estimator, value)
     if point is not None and not value.fits(estimator, point := value.array(point)):
         raise Undecided(estimator)
     solution = _solved(program, seed)
@@ -174,5 +177,5 @@ def proposal(estimator: Term, value: Any, point: list[Any] | None = None) -> dic
     return _on_its_face(solution, is_short=False)
 
 
-PROPOSALS: dict[Operator, Rule] = dict.fromkeys((Minimiser, AdaptiveLasso), proposal)
-RULES: dict[Operator, Rule] = {Minimiser: _minimiser}
+PROPOSALS: dict[Operator, Rule] = dict.fromkeys(ESTIMATORS, proposal)
+RULES: dict[Operator, Rule] = dict.fromkeys(ESTIMATORS, _minimiser)

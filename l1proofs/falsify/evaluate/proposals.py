@@ -7,14 +7,15 @@ from contextvars import Context
 from functools import partial
 from typing import Any
 
-from l1proofs.falsify.evaluate import convex, design, lasso, minimisers
+from l1proofs.falsify.evaluate import convex, design, minimisers
 from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.recheck.exact import ExactInstance, Proposer
 from l1proofs.trusted.recheck.refutations import Data, Refutation, refute
 from l1proofs.trusted.terms.term import Term
+from l1proofs.trusted.theories.regressions import lasso_of
 
-PROPOSALS = design.PROPOSALS | lasso.PROPOSALS | convex.PROPOSALS | minimisers.PROPOSALS
+PROPOSALS = design.PROPOSALS | convex.PROPOSALS | minimisers.PROPOSALS
 
 
 def propose(term: Term, value: ExactInstance, points: Data | None = None) -> Any:
@@ -28,8 +29,12 @@ def propose(term: Term, value: ExactInstance, points: Data | None = None) -> Any
 
 
 def _with_proposer(data: Data) -> tuple[Data, Proposer]:
-    """A vector that is given for an estimator lacks its multipliers, so it goes to the proposer."""
-    points = {term: x for term, x in data.items() if term.op in minimisers.PROPOSALS and isinstance(x, list)}
+    """A vector that is given for an estimator goes to the proposer for its multipliers. A lasso needs none."""
+    points = {
+        term: x
+        for term, x in data.items()
+        if term.op in minimisers.PROPOSALS and isinstance(x, list) and not lasso_of(term)
+    }
     return {term: x for term, x in data.items() if term not in points}, partial(propose, points=points)
 
 

@@ -40,7 +40,7 @@ from l1proofs.trusted.terms.term import Term
 from l1proofs.trusted.terms.traversal import averages, find
 from l1proofs.trusted.theories.chance import Limit, Noise
 from l1proofs.trusted.theories.design import ON_CONES
-from l1proofs.trusted.theories.lasso import LassoSolution
+from l1proofs.trusted.theories.estimators import ESTIMATORS
 from l1proofs.trusted.theories.matrices import Design
 
 EVALUATIONS = 2400
@@ -48,7 +48,7 @@ EVALUATIONS = 2400
 AVERAGE_SHARE = 1 / 16
 """Of the evaluations, where each computes an average."""
 FOCUSES: list[tuple[Operators, DrawRules, float]] = [
-    (LassoSolution, focused.EVENTFUL_PATH, 1 / 5),
+    (ESTIMATORS, focused.EVENTFUL_PATH, 1 / 5),
     (ON_CONES, focused.COLLAPSING, 1 / 40),
 ]
 """For claims that mention these operators: special instances, and their share of the work."""

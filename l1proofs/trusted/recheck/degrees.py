@@ -7,16 +7,17 @@ from functools import lru_cache
 from l1proofs.trusted.recheck.outcomes import sources
 from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.term import Term
+from l1proofs.trusted.terms.traversal import closed_parts
 from l1proofs.trusted.theories.chance import Noise, StandardNormal, law_of
 from l1proofs.trusted.theories.design import GramSolution
-from l1proofs.trusted.theories.lasso import Ridge
+from l1proofs.trusted.theories.regressions import regression_of
 from l1proofs.trusted.theories.scalars import Named
 from l1proofs.trusted.theories.vectors import Entrywise, Inner, NamedVector, Norm2
 
 HIGH = 3
 _SUMS = (core.Add, core.Sum, core.Whole, Named, NamedVector)
 _PRODUCTS = (core.Mul, core.Scaled, Inner, Entrywise)
-_LINEAR_IN = {core.Image: "v", core.Correlations: "v", core.Masked: "v", GramSolution: "target", Ridge: "y"}
+_LINEAR_IN = {core.Image: "v", core.Correlations: "v", core.Masked: "v", GramSolution: "target"}
 
 
 @lru_cache(maxsize=4096)
@@ -34,6 +35,12 @@ def degree(term: Term) -> int:
         parts = list(term.args)
         linear = parts.pop(term.op.signature.positions[_LINEAR_IN[term.op]])
         return HIGH if any(map(sources, parts)) else degree(linear)
+    if (ridge := regression_of(term)) and ridge.is_ridge:
+        return (
+            HIGH
+            if any(sources(part) for part in closed_parts(term) if part is not ridge.y)
+            else degree(ridge.y)
+        )
     if term.op is core.Pow and term.exponent.op is core.Number and term.exponent.value in (1, 2):
         is_squared_norm = term.base.op is Norm2 and term.exponent.value == 2
         return int(term.exponent.value) * degree(term.base.v if is_squared_norm else term.base)

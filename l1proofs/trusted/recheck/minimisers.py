@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
-from l1proofs.trusted.exact import faces, programs
+from flint import fmpq
+
+from l1proofs.trusted.exact import designs, faces, programs
 from l1proofs.trusted.exact.programs import (
     AT_LEAST,
     EQUAL,
@@ -26,6 +28,7 @@ from l1proofs.trusted.terms.traversal import closed_parts
 from l1proofs.trusted.theories.estimators import problem_of
 from l1proofs.trusted.theories.norms import DUAL_ORDERS, INFINITY, RANK, DualNormOf, NormOf
 from l1proofs.trusted.theories.objectives import NormBound, Summand
+from l1proofs.trusted.theories.regressions import Regression, lasso_of, regression_of
 from l1proofs.trusted.theories.vectors import Entrywise, Norm1, Norm2
 
 AffineMap = Callable[[Term, Term, Any], tuple[Any, Any]]
@@ -143,13 +146,18 @@ class _Reader:
         return Program(size, self.pieces, self.limits)
 
 
+def evaluate_parts(estimator: Term, value: Any) -> None:
+    """An estimator is undefined where one of its parts is, even a constant of its objective."""
+    for part in closed_parts(estimator):
+        if part.sort not in (TEXT, STATEMENT):
+            value(part)
+
+
 def program_of(estimator: Term, value: Any, affine_map: AffineMap) -> Program:
     """Its variables are the estimator's entries, and perhaps some more."""
     problem = problem_of(estimator)
     assert problem is not None
-    for part in closed_parts(estimator):  # the estimator is undefined where one of them is
-        if part.sort not in (TEXT, STATEMENT):
-            value(part)
+    evaluate_parts(estimator, value)
     reader = _Reader(problem.variable, value, affine_map)
     reader.total(problem.summands)
     for each in problem.constraints:
@@ -173,15 +181,37 @@ def exact_map(affine: Term, variable: Term, value: Any) -> tuple[Any, Any]:
     return [[x - a for x in row] for a, *row in zip(offset, *columns, strict=True)], offset
 
 
-def minimiser(estimator: Term, value: Any) -> list[Any]:
+def _lasso(estimator: Term, lasso: Regression, value: Any) -> tuple[list[Any], bool]:
+    """The proposal is a solution, or else signs that lead to one, which serve for an enclosed y too."""
+    found, (X, y, t) = value.proposal(estimator), lasso.arrays(value)
+    if isinstance(found, dict):
+        found = designs.corrected(X, y, t, value.array(found["start"]), value.array(found["signs"]))
+    b = value.array(found)
+    if not value.fits(estimator, b) or (tied := designs.tied_columns(X, y, t, b)) is None:
+        raise ValueError("the optimality conditions fail")
+    return b, estimator.is_random and designs.are_independent(X, tied)
+
+
+def _on_a_face(estimator: Term, value: Any) -> tuple[list[Any], bool]:
     """The proposal leads to a minimiser, or else shows that nothing is feasible, so that any vector will do."""
     program, length = program_of(estimator, value, exact_map), value.whole(estimator.n)
     proposal = value.proposal(estimator)
     if "pulls" in proposal:
         programs.require_infeasible(program, value.array(proposal["prices"]), value.array(proposal["pulls"]))
         require(value.fits(estimator, point := value.array(proposal["start"])))
-        return point
+        return point, False
     point, is_unique = faces.minimiser(program, proposal, value)
+    return point[:length], is_unique
+
+
+def minimiser(estimator: Term, value: Any) -> list[Any]:
+    evaluate_parts(estimator, value)
+    ridge = regression_of(estimator)
+    if ridge and ridge.is_ridge and isinstance(shift := value(ridge.l2) / value(ridge.scale), fmpq):
+        target = value(ridge.X.T @ ridge.y / ridge.X.n)
+        return designs.gram_solution(value(ridge.X), range(len(target)), target, shift)
+    lasso = lasso_of(estimator)
+    point, is_unique = _lasso(estimator, lasso, value) if lasso else _on_a_face(estimator, value)
     if estimator.is_random and is_unique:
         del value.choices[value.digest(estimator)]
-    return point[:length]
+    return point

@@ -23,13 +23,15 @@ from l1proofs.trusted.exact import numbers
 from l1proofs.trusted.exact.spans import RADIUS, Span, as_ball, largest
 from l1proofs.trusted.limits import METER, spend
 from l1proofs.trusted.recheck.degrees import degree
+from l1proofs.trusted.recheck.minimisers import evaluate_parts
 from l1proofs.trusted.recheck.outcomes import sources
 from l1proofs.trusted.terms import term as core
 from l1proofs.trusted.terms.instance import Instance, Rule
 from l1proofs.trusted.terms.signatures import SET
 from l1proofs.trusted.terms.term import Operator, Term
 from l1proofs.trusted.theories import scalars, sparsity, vectors
-from l1proofs.trusted.theories.lasso import LassoSolution
+from l1proofs.trusted.theories.estimators import ESTIMATORS
+from l1proofs.trusted.theories.regressions import lasso_of
 
 BOXES = {1: 400, 2: 1200}
 """For each number of normals. The enclosure's width falls only as a box's side does."""
@@ -79,13 +81,16 @@ def _absolute_power(term: Term, value: _Region) -> Span:
     return value.power(abs(value(term.x)), Fraction(*value.exact.ratio(value.exact(term.order))))
 
 
-def _lasso(solution: Term, value: _Region) -> list[Span]:
+def _lasso(estimator: Term, value: _Region) -> list[Span]:
     """Bounds on every minimiser of ‖y − Xb‖₂² + 2t‖b‖₁.
 
     It does no worse than 0, so 2t‖b‖₁ ≤ ‖y‖₂². And each entry is the soft threshold that the others leave it.
     """
+    if (solution := lasso_of(estimator)) is None:
+        raise Undecided(estimator)
+    evaluate_parts(estimator, value)
     X, y, zero = solution.X, value(solution.y), value.array(0)
-    t, columns = value(solution.lam * X.n / (2 * solution.scale)), list(zip(*value(X), strict=True))
+    t, columns = value(solution.l1 * X.n / (2 * solution.scale)), list(zip(*value(X), strict=True))
     gram, pulls = [[value.dot(u, v) for v in columns] for u in columns], value(X.T @ solution.y)
     links = [[k for k, x in enumerate(row) if k != j and x.signs() != {0}] for j, row in enumerate(gram)]
     b = [value.dot(y, y) * value.power(2 * t, Fraction(-1)) * Span(arb(-1), arb(1))] * len(gram)
@@ -102,7 +107,7 @@ _OWN_RULES: dict[Operator, Rule] = {
     sparsity.NonZeroCount: lambda term, value: _count(value(term.v)),
     vectors.Size: _size,
     scalars.AbsolutePower: _absolute_power,
-    LassoSolution: _lasso,
+    **dict.fromkeys(ESTIMATORS, _lasso),
 }
 _PLAIN = {*core.ARITHMETIC, *core.LINEAR, *vectors.NORMS, vectors.Inner, vectors.Entrywise}
 _PLAIN |= {vectors.NamedVector, scalars.Named}

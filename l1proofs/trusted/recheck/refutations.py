@@ -41,8 +41,7 @@ from l1proofs.trusted.terms.signatures import SET
 from l1proofs.trusted.terms.term import ACCEPTED_SIGNS, And, Implies, Term
 from l1proofs.trusted.terms.traversal import averages, find, leaves, walk
 from l1proofs.trusted.theories.chance import Statistic
-from l1proofs.trusted.theories.estimators import Minimiser
-from l1proofs.trusted.theories.lasso import AdaptiveLasso, LassoSolution
+from l1proofs.trusted.theories.estimators import ESTIMATORS
 from l1proofs.trusted.theories.scalars import Named
 
 MAX_WORK = 2_000_000
@@ -221,9 +220,7 @@ def check_record(record: dict[str, Any], work: int = MAX_WORK) -> Refutation:
         require(found, "the values do not refute the statement")
         frequency = None if isinstance(found, bool) else found
         data = _evaluated(judgement, value)
-        for solution in filter(
-            value.known.__contains__, find((LassoSolution, AdaptiveLasso, Minimiser), *judgement.terms)
-        ):
+        for solution in filter(value.known.__contains__, find(ESTIMATORS, *judgement.terms)):
             with suppress(Undecided):
                 data[solution] = mapped(plain, value(solution))
         named = [name for name in find(Named, *judgement.terms) if name in value.known]

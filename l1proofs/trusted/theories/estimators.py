@@ -31,8 +31,7 @@ from l1proofs.trusted.terms.term import (
 from l1proofs.trusted.theories import lasso
 from l1proofs.trusted.theories.design import GramSolution
 from l1proofs.trusted.theories.objectives import Minimisation, read_problem
-from l1proofs.trusted.theories.selections import EntryPowers
-from l1proofs.trusted.theories.sparsity import Signs
+from l1proofs.trusted.theories.selections import Above, EntryPowers
 from l1proofs.trusted.theories.variables import p, v
 from l1proofs.trusted.theories.vectors import (
     AllIndices,
@@ -75,7 +74,7 @@ Minimiser = Operator(
     binds=True,
     check=_check,
     domain=_domain,
-    value=lambda estimator, value: value.minimiser(estimator),
+    value=lasso.minimiser,
 )
 """It is defined where `closed_parts` of it are, and no coefficient is negative, be it feasible or not."""
 
@@ -90,10 +89,8 @@ def _ridge(fit: Term, b: Term) -> Minimisation:
 
 def _adaptive_lasso(fit: Term, b: Term) -> Minimisation:
     penalty = Norm1(Entrywise(EntryPowers(fit.initial, -fit.gamma), b))
-    kept = Entrywise(Signs(fit.initial), Entrywise(Signs(fit.initial), b))
-    return read_problem(
-        b, Norm2(fit.y - fit.X @ b) ** 2 / fit.X.n + fit.lam * penalty, Eq(Norm1(b - kept), 0)
-    )
+    feasible = Eq(Norm1(b[~Above(fit.initial, 0)]), 0)
+    return read_problem(b, Norm2(fit.y - fit.X @ b) ** 2 / fit.X.n + fit.lam * penalty, feasible)
 
 
 def _least_squares(fit: Term, b: Term) -> Minimisation | None:
@@ -115,13 +112,14 @@ _PROBLEMS: dict[Operator, Callable[[Term, Term], Minimisation | None]] = {
     lasso.LassoSolution: _lasso,
     lasso.Ridge: _ridge,
     lasso.AdaptiveLasso: _adaptive_lasso,
-    NamedVector: _least_squares,
 }
+ESTIMATORS = tuple(_PROBLEMS)
+"""All that is done with one of these goes by its problem."""
 
 
 def problem_of(term: Term) -> Minimisation | None:
     """What an estimator minimises, wherever it is defined. None for a term that is no estimator."""
-    read = _PROBLEMS.get(term.op)
+    read = _least_squares if term.op is NamedVector else _PROBLEMS.get(term.op)
     return read(term, Bound(term.name, term.n)) if read else None
 
 

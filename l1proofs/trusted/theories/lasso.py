@@ -1,4 +1,8 @@
-"""The lasso, the oracle of the misspecified model, and the estimators that the lasso is compared with."""
+"""The lasso, the oracle of the misspecified model, and the estimators that the lasso is compared with.
+
+The lasso, ridge and the adaptive lasso are short for the problems that `estimators.py` gives them. They keep
+their own tags, domains and printed lines, which stored certificates hold.
+"""
 
 from __future__ import annotations
 
@@ -34,28 +38,14 @@ def _lasso_meaning(solution: Term, show: Callable[[Term], str]) -> str:
     return f"{show(solution)} is any minimiser over {show(b)} of {show(objective(solution, b))}"
 
 
-def problem(solution: Term, value: Any) -> tuple[Any, Any, Any]:
-    """X, y and the t for which the solution minimises ‖y − Xb‖₂² + 2t‖b‖₁."""
-    t = value(solution.lam) * value(solution.X.n) / (2 * value(solution.scale))
-    return value(solution.X), value(solution.y), t
+def _fewest_non_zeros(count: Term, value: Any) -> Any:
+    fit = count.solution
+    t = value(fit.lam) * value(fit.X.n) / (2 * value(fit.scale))
+    return value.designs.fewest_non_zeros(value(fit.X), value(fit.y), t, value(fit))
 
 
-def _lasso(term: Term, value: Any) -> Any:
-    """The proposal is a solution, or else signs that lead to one, which serve for an enclosed y too."""
-    found, (X, y, t) = value.proposal(term), problem(term, value)
-    if isinstance(found, dict):
-        found = value.designs.corrected(X, y, t, value.array(found["start"]), value.array(found["signs"]))
-    b = value.array(found)
-    if not value.fits(term, b) or (tied := value.designs.tied_columns(X, y, t, b)) is None:
-        raise ValueError("the optimality conditions fail")
-    if term.is_random and value.designs.are_independent(X, tied):
-        del value.choices[value.digest(term)]  # there is no other solution
-    return b
-
-
-def _ridge(term: Term, value: Any) -> Any:
-    target = value(term.X.T @ term.y / term.X.n)
-    return value.designs.gram_solution(value(term.X), range(len(target)), target, value(term.lam / term.X.n))
+def minimiser(estimator: Term, value: Any) -> Any:
+    return value.minimiser(estimator)
 
 
 LassoSolution = Operator(
@@ -63,7 +53,7 @@ LassoSolution = Operator(
     _FIT + ", scale: scalar -> vector p",
     meaning=_lasso_meaning,
     domain=lambda term: [term.lam > 0, term.scale > 0],
-    value=_lasso,
+    value=minimiser,
 )
 FewestNonZeros = Operator(
     "FewestNonZeros",
@@ -74,7 +64,7 @@ FewestNonZeros = Operator(
     sign=NONNEGATIVE,
     is_whole=True,
     domain=lambda k: k.solution.domain,
-    value=lambda k, value: value.designs.fewest_non_zeros(*problem(k.solution, value), value(k.solution)),
+    value=_fewest_non_zeros,
 )
 OnPath = Operator(
     "OnPath",
@@ -90,7 +80,7 @@ Ridge = Operator(
     _FIT + " -> vector p",
     meaning="{self} is the minimiser over {_b} of " + _LOSS + " + ({lam})·‖{_b}‖₂²",
     domain=lambda term: [term.lam > 0],
-    value=_ridge,
+    value=minimiser,
 )
 AdaptiveLasso = Operator(
     "AdaptiveLasso",
@@ -98,7 +88,7 @@ AdaptiveLasso = Operator(
     meaning="{self} is the minimiser over {_b} of " + _LOSS + "/{X.n} + ({lam})·Σⱼ|{_b}ⱼ|/|{_u}ⱼ|"
     "^({gamma}), where {_u} = {initial}, and {_b}ⱼ = 0 if {_u}ⱼ = 0",
     domain=lambda term: [term.lam > 0, term.gamma > 0, LeastEigenvalue(term.X) > 0],
-    value=lambda term, value: value.minimiser(term),
+    value=minimiser,
 )
 CoordinateDescent = Operator(
     "CoordinateDescent",

@@ -37,7 +37,7 @@ from l1proofs.trusted.terms.term import (
     Term,
     both,
 )
-from l1proofs.trusted.terms.traversal import require_fixed
+from l1proofs.trusted.terms.traversal import closed_parts, require_fixed
 from l1proofs.trusted.theories.chance import (
     Expectation,
     Integrable,
@@ -47,9 +47,9 @@ from l1proofs.trusted.theories.chance import (
     law_of,
 )
 from l1proofs.trusted.theories.design import GramSolution, LeastBlockEigenvalue, gram, gram_solve, remainder
-from l1proofs.trusted.theories.lasso import LassoSolution
 from l1proofs.trusted.theories.laws import is_family
 from l1proofs.trusted.theories.matrices import ColumnNorms, bounded, normalised
+from l1proofs.trusted.theories.regressions import regression_of
 from l1proofs.trusted.theories.scalars import AbsolutePower, Named
 from l1proofs.trusted.theories.selections import Projected, ShortestFit
 from l1proofs.trusted.theories.variables import S, X, c, f, g, n, p, t, u, v
@@ -74,11 +74,12 @@ def determined_by(term: Term) -> frozenset[Term] | None:
     """The noises that a term is a function of. None if it may follow any, as a statistic or a choice may."""
     if not term.is_random or term.op in (Noise, StandardNormal):
         return frozenset([term] if term.is_random else [])
-    is_fit = term.op is Image and term.v.op is LassoSolution and term.v.X is term.X  # all solutions share it
+    regression = regression_of(term.v) if term.op is Image else None
+    is_fit = regression is not None and regression.X is term.X  # all its minimisers share it
     if term.op not in _FUNCTIONS:
         return None
     found: frozenset[Term] = frozenset()
-    for own in map(determined_by, term.v.args if is_fit else term.args):
+    for own in map(determined_by, closed_parts(term.v) if is_fit else term.args):
         if own is None:
             return None
         found |= own
