@@ -57,6 +57,7 @@ def test_both_spellings_have_one_value(name):
     [
         penalised(lambda b: t * norm1(b) + norm2(b) ** 2),
         penalised(lambda b: t * norm1(entrywise(u, b)) + norm2(b) ** 2),
+        penalised(lambda b: norm1(b[~m.S0]), lambda b: [lp.equal(b[m.above(m.X.T @ m.y, 9)], b)]),
         penalised(lambda b: t * norm1(entrywise(abs(m.X.T @ m.y) ** -2, b))),
     ],
 )
@@ -77,6 +78,7 @@ def test_many_outcomes_are_fitted_at_once_as_the_recheck_would_one_by_one(fit):
         penalised(lambda b: norm1(b) + norm2(m.y - D @ b) ** 2),
         penalised(norm1, lp.nonnegative),
         penalised(lambda b: 0),
+        penalised(norm1, lambda b: [lp.equal(b[m.S0], u)]),
         m.minimiser("b", lambda b: r**2 * loss(b) + norm1(b)),
         m.minimiser("b", lambda b: norm2(m.y - m.X @ b) + norm1(b)),
         m.minimiser("b", lambda b: norm2(m.y - 2 * (m.X @ b)) ** 2 + norm1(b)),

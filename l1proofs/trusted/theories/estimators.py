@@ -31,7 +31,8 @@ from l1proofs.trusted.terms.term import (
 from l1proofs.trusted.theories import lasso
 from l1proofs.trusted.theories.design import GramSolution
 from l1proofs.trusted.theories.objectives import Minimisation, read_problem
-from l1proofs.trusted.theories.selections import Above, EntryPowers
+from l1proofs.trusted.theories.selections import EntryPowers
+from l1proofs.trusted.theories.sparsity import Signs
 from l1proofs.trusted.theories.variables import p, v
 from l1proofs.trusted.theories.vectors import (
     AllIndices,
@@ -89,8 +90,10 @@ def _ridge(fit: Term, b: Term) -> Minimisation:
 
 def _adaptive_lasso(fit: Term, b: Term) -> Minimisation:
     penalty = Norm1(Entrywise(EntryPowers(fit.initial, -fit.gamma), b))
-    feasible = Eq(Norm1(b[~Above(fit.initial, 0)]), 0)
-    return read_problem(b, Norm2(fit.y - fit.X @ b) ** 2 / fit.X.n + fit.lam * penalty, feasible)
+    kept = Entrywise(Signs(fit.initial), Entrywise(Signs(fit.initial), b))
+    return read_problem(
+        b, Norm2(fit.y - fit.X @ b) ** 2 / fit.X.n + fit.lam * penalty, Eq(Norm1(b - kept), 0)
+    )
 
 
 def _least_squares(fit: Term, b: Term) -> Minimisation | None:

@@ -11,6 +11,7 @@ from l1proofs.trusted.terms.term import (
     POSITIVE,
     ZERO,
     Add,
+    Bound,
     Image,
     Masked,
     Mul,
@@ -24,11 +25,11 @@ from l1proofs.trusted.terms.traversal import flattened
 from l1proofs.trusted.theories.estimators import ESTIMATORS, Minimiser, problem_of
 from l1proofs.trusted.theories.objectives import LinearConstraint, Minimisation
 from l1proofs.trusted.theories.scalars import Named
-from l1proofs.trusted.theories.vectors import Entrywise, Norm1
+from l1proofs.trusted.theories.vectors import Entrywise, Norm1, Ones
 
 
 class Regression(NamedTuple):
-    """Minimise scale·‖y − Xb‖₂²/n + l1·‖weights∘b‖₁ + l2·‖b‖₂² over the b that vanish on `zeros`.
+    """Minimise scale·‖y − Xb‖₂²/n + l1·‖weights∘b‖₁ + l2·‖b‖₂² over the b with zeros∘b = 0.
 
     A penalty that is left out has the coefficient ZERO. One is there, and those that are, and the scale, are
     positive wherever the estimator is defined.
@@ -91,6 +92,15 @@ def _times(coefficient: Term, n: Term) -> Term:
     return Mul(*factors) if factors[1:] else (*factors, ONE)[0]
 
 
+def _is_diagonal(affine: Term) -> bool:
+    """Whether it multiplies the variable by a vector, entry by entry: by its own value at 𝟏."""
+    if affine.op is Sum:
+        return all(map(_is_diagonal, affine.args))
+    if affine.op in (Scaled, Masked, Entrywise):
+        return any(part.is_open and _is_diagonal(part) for part in affine.args)
+    return affine.op is Bound
+
+
 def _read(problem: Minimisation) -> Regression | None:
     b, losses, l1, l2, weights, zeros = problem.variable, [], ZERO, ZERO, None, None
     for coefficient, norm, is_squared in problem.summands:
@@ -98,18 +108,16 @@ def _read(problem: Minimisation) -> Regression | None:
             losses.append((*data, _times(coefficient, data[0].n)))
         elif is_squared and norm.v is b and l2 is ZERO:
             l2 = coefficient
-        elif norm.op is Norm1 and norm.v is b and l1 is ZERO:
-            l1 = coefficient
-        elif norm.op is Norm1 and norm.v.op is Entrywise and b in norm.v.args and l1 is ZERO:
-            l1, weights = coefficient, norm.v.v if norm.v.u is b else norm.v.u
+        elif norm.op is Norm1 and _is_diagonal(norm.v) and l1 is ZERO:
+            l1, weights = coefficient, None if norm.v is b else problem.at(norm.v, Ones(b.n))
         else:
             return None
     for each in problem.constraints:
-        if zeros or not (isinstance(each, LinearConstraint) and each.is_equality):
+        if zeros or not (
+            isinstance(each, LinearConstraint) and each.is_equality and _is_diagonal(each.affine)
+        ):
             return None
-        if each.affine.op is not Masked or each.affine.v is not b:
-            return None
-        zeros = each.affine.S
+        zeros = problem.at(each.affine, Ones(b.n))
     if len(losses) != 1 or (l1 is ZERO and l2 is ZERO):
         return None
     return Regression(*losses[0], l1, l2, weights, zeros)
