@@ -4,7 +4,8 @@ import io
 import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import islice
 from typing import Any
 
 from l1proofs.audit.parallel import WorkerDied, collect_garbage_rarely
@@ -40,11 +41,24 @@ def run(words: Sequence[str]) -> int:
     name = _command(words)
     command = COMMANDS[name]
     parser = ArgumentParser(f"l1proofs {name}", description=command.run.__doc__, allow_abbrev=False)
-    for argument in command.ARGUMENTS:
-        parser.add_argument(argument.name, **argument.settings)
-    # Intermixed, so that options may stand between the other arguments. That way forgets a `--`.
-    parse = parser.parse_args if "--" in words else parser.parse_intermixed_args
-    return command.run(**vars(parse(words[1:]))) or 0
+    actions = [parser.add_argument(argument.name, **argument.settings) for argument in command.ARGUMENTS]
+    valued = {option for action in actions if action.nargs != 0 for option in action.option_strings}
+    return command.run(**vars(parser.parse_args(_options_first(words[1:], valued)))) or 0
+
+
+def _options_first(words: Sequence[str], valued: Collection[str]) -> list[str]:
+    """So that argparse takes options between the other arguments, and values such as the column `-log10p`."""
+    options, others, rest = list[str](), list[str](), iter(words)
+    for word in rest:
+        if word == "--":
+            others += rest
+        elif word == "-" or not word.startswith("-"):
+            others.append(word)
+        else:
+            option = "=".join([word, *islice(rest, word in valued)])
+            name, _, value = option.partition("=")
+            options += [name, "--"] if value == "--" else [option]  # argparse refuses only the first form
+    return [*options, "--", *others] if others else options
 
 
 def main() -> None:

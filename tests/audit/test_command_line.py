@@ -114,6 +114,8 @@ def test_a_bad_file(run, write, body, words):
         (["check", "--jobs", "two"], "--jobs"),
         (["check", "--trial", "5"], "--trial"),
         (["check", "--", "-x.py"], "no such file"),
+        (["check", "--seed=--"], "--seed"),
+        (["check", "thesis.2.5", "--seed"], "--seed"),
         (["export", "thesis.2.5"], "--rocq"),
         (["chekc"], "check"),
         ([], "verify"),
@@ -137,6 +139,22 @@ def test_options_may_stand_between_the_other_arguments(run, write):
     assert run("show", "square", "--trials", 1, write(TRUE))[0] == 0
     other = write(TRUE.replace("square", "other"), "other.py")
     assert "2 proved" in run("check", write(TRUE), "--trials", 1, other)[1]
+
+
+@pytest.mark.parametrize(
+    "line, wanted",
+    [
+        ("check a --seed 1 -- -b --json", {"targets": ["a", "-b", "--json"], "seed": 1, "as_json": False}),
+        ("show a --seed=2 -- b.py", {"id": "a", "file": Path("b.py"), "seed": 2}),
+        ("constants --json --", {"as_json": True}),
+        ("bounds --target -log10p d.csv --drop -a --drop=b", {"target": "-log10p", "drop": ["-a", "b"]}),
+        ("bounds --no-header d.csv --no-intercept --intercept", {"header": False, "intercept": True}),
+    ],
+)
+def test_released_spellings(run, monkeypatch, line, wanted):
+    given, command = {}, COMMANDS[line.split()[0]]
+    monkeypatch.setattr(command, "run", given.update)
+    assert run(*line.split())[0] == 0 and wanted.items() <= given.items()
 
 
 def test_a_reader_that_leaves_early_causes_no_complaint(write):
