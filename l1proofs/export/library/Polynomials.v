@@ -1,5 +1,5 @@
 (** Laurent polynomials over numbered atoms, ordered as the kernel orders them, and what their signs show. *)
-From Coq Require Import Reals QArith Qreals Lra Lia List Bool.
+From Coq Require Import Reals ZArith QArith Qreals Lra Lia List Bool.
 Open Scope R_scope.
 
 Inductive monomial := M0 | Mx (atom exponent : Z) (rest : monomial).

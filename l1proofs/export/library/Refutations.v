@@ -1,5 +1,5 @@
 (** Formulas over polynomials, how statements give them, and a checker of the certificates' refutations. *)
-From Coq Require Import Reals QArith Qreals Lra Lia List Bool Classical.
+From Coq Require Import Reals ZArith QArith Qreals Lra Lia List Bool Classical.
 From L1 Require Import Definitions Polynomials.
 Import ListNotations.
 Open Scope R_scope.
