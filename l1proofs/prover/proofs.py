@@ -43,9 +43,9 @@ from l1proofs.trusted.theories.table import AXIOMS
 
 Using = Sequence[str | AxiomUse | Lemma] | None
 TAIL_FACTS = {"union_bound", "markov", "gaussian_integral", "gaussian_mirror", "gaussian_shift"}
-RULES_SECONDS, RULES_SHARE = 2.0, 0.7
+RULES_SECONDS, RULES_SHARE = 1.2, 0.7
 """How long the rules' instances are tried first: over a model with no `using`, and otherwise."""
-EVENTS_SECONDS = 3.5
+EVENTS_SECONDS = 1.5
 """In place of RULES_SECONDS for a probability, which takes several proofs."""
 NAMED_SECONDS = 2.0
 """For the wider search among named facts, whose pool is small."""

@@ -20,6 +20,8 @@ TOLERANCE = 1e-9
 """A model's irrational values are rounded, so a formula that fails by less is not held against it."""
 MODEL_SCHEDULE = (("nlsat", 30_000), ("smt", 40_000), ("nlsat", 200_000))
 EXTENSION_LIMIT, SHRINKING_LIMIT, MAX_BROKEN = 100_000, 15_000, 3
+QUERY_SECONDS = 0.6
+"""Arithmetic on algebraic numbers escapes z3's count of its work, so one query could take the whole budget."""
 
 
 def atoms_of(formulas: Iterable[Formula]) -> list[Atom]:
@@ -111,7 +113,7 @@ class Models:
             for procedure, limit in MODEL_SCHEDULE[: 2 if strictly or quickly else None]:
                 solver = self.adviser.solver(procedure, limit)
                 self.adviser.add(solver, parsed)
-                if (status := str(self.adviser.run(solver))) == "sat":
+                if (status := str(self.adviser.run(solver, QUERY_SECONDS))) == "sat":
                     return status, point | self._values(solver.model(), free)
                 if status == "unsat":
                     break
@@ -135,7 +137,7 @@ class Models:
                 z3.Z3_solver_assert_and_track(
                     context.ref(), solver.solver, tracked[mark].as_ast(), mark.as_ast()
                 )
-            status = str(self.adviser.run(solver))
+            status = str(self.adviser.run(solver, QUERY_SECONDS))
             needed = {mark.get_id() for mark in solver.unsat_core()} if status == "unsat" else set()
             return status, [mark for mark in among if mark.get_id() in needed]
 

@@ -151,13 +151,15 @@ class Z3Adviser:
         solver.set(rlimit=limit, unsat_core=True)
         return solver
 
-    def run(self, solver: z3.Solver) -> z3.CheckSatResult:
-        """Stops when the budget does, and at Ctrl-C."""
-        while True:
-            seconds, start = min(self.budget.remaining(), MAX_SECONDS), time.monotonic()
+    def run(self, solver: z3.Solver, longest: float = MAX_SECONDS) -> z3.CheckSatResult:
+        """Stops when the budget does, and at Ctrl-C. After `longest` CPU seconds the answer is unknown."""
+        deadline = time.thread_time() + longest
+        while time.thread_time() < deadline:
+            seconds, start = min(self.budget.remaining(), longest), time.monotonic()
             solver.set(timeout=int(1000 * seconds) + 1, ctrl_c=False)  # z3's own handler swallows the signal
             with on_ctrl_c(self.context.interrupt):
                 status = solver.check()
             # z3's timer follows the wall clock. If others had the processor, the budget is not spent yet.
             if status != z3.unknown or time.monotonic() - start < seconds:
                 return status
+        return z3.unknown
