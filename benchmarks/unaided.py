@@ -20,7 +20,7 @@ from l1proofs.audit import loading
 from l1proofs.audit.examine import PROOF_SECONDS
 from l1proofs.prover.proofs import find_proof
 
-SETS = ("development", "kept-aside", "later", "second-round", "catalogue")
+SETS = ("development", "kept-aside", "later", "second-round", "third-round", "catalogue")
 
 
 def statements(name: str) -> list[lp.Claim]:

@@ -98,7 +98,7 @@ true(
 true(
     "gram-perturbation",
     fit(half, v) >= norm2(v) ** 2 - t * norm1(v) ** 2,
-    [norm_inf(X.T @ (X @ v) / n - v) <= t],
+    [norm_inf(X.T @ (X @ v) / n - v) <= t * norm1(v)],
 )
 true("spark-by-coherence", 1 <= norm0(v) * unit.coherence(), [Eq(norm2(unit.X @ v), 0), norm1(v) > 0])
 true("wider-cone", half.compatibility(S, 3) <= half.compatibility(S, 1))
