@@ -3,7 +3,7 @@
 import sympy as sp
 
 import l1proofs as lp
-from l1proofs import norm1, norm2, norm_inf
+from l1proofs import Step, fact, inner, norm1, norm2, norm_inf
 from l1proofs.derivations.estimators._shared import (
     N,
     beta0,
@@ -34,17 +34,30 @@ bounds = theorem(
     title="Oracle inequalities for the elastic net",
     source="After Bunea (2008), and Hebiri and van de Geer (2011)",
 )
+theorem(
+    "elastic-net-sharp",
+    P + lam * norm1(error) <= 4 * rate / 3,
+    bounds.given,
+    title="The elastic net's oracle inequality, with the least constant that the facts give",
+)
 twin(bounds, "λ does not cover the ridge penalty's bias", oracle, [lam >= 4 * N, m.phi > 0])
 
 i, j = m.index("i"), m.index("j")
-distance = norm2(y) * norm2(m.column(i) - m.column(j)) / (n * mu)
+apart, residual = m.column(i) - m.column(j), y - m.X @ b
+distance = norm2(y) * norm2(apart) / (n * mu)
+monotone = Step(
+    "estimators.elastic-net-monotone",
+    n * mu * abs(b[i] - b[j]) <= abs(inner(apart, residual)),
+    using=["optimality"],
+    title="The optimality conditions at two entries",
+)
+shorter = Step(
+    "estimators.elastic-net-residual", norm2(residual) <= norm2(y), title="The residual is no longer than y"
+)
 grouping = theorem(
     "elastic-net-grouping",
     abs(b[i] - b[j]) <= distance,
-    using=["growth"],
-    expect="tested",
-    effort=0.25,
-    note="Its proof swaps two entries, and no axiom says that this keeps the ℓ1 norm.",
+    using=[monotone, shorter, fact("cauchy_schwarz", apart, residual)],
     title="Similar columns get similar coefficients",
     source="Zou and Hastie (2005), Theorem 1, without its condition on the signs",
 )

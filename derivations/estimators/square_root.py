@@ -68,6 +68,23 @@ bound = theorem(
     note="This step alone needs c ≥ 2. The published theorem is probabilistic, and has further conditions.",
 )
 twin(bound, "the factor in front is dropped", fit <= rho * noise_level)
+# The fit interpolates y, with β̂ = (−25/3, 3/8, …, 3/8).
+first_column = [sp.Rational(-3, 4)] * 32 + [3, 3, 0, 0]
+twin(
+    bound,
+    "c > 1 stands for c ≥ 2, which fails only on large instances",
+    given=[c > 1, constants[1], *tuned],
+    id="estimators.square-root-twin-large",
+    effort=0,
+    witness={
+        X: [[x, *(6 * (i == j) for j in range(32))] for i, x in enumerate(first_column)],
+        beta0: [-10] + [0] * 32,
+        m.eps: [1] * 32 + [5, 5, 0, 0],
+        lam: sp.Rational(7, 50),
+        c: sp.Rational(5, 4),
+        L: 9,
+    },
+)
 
 # Minimising L(b)/(2τ) + τ/2 + λ‖b‖₁ over τ > 0 leaves the square-root lasso, with this τ.
 estimate, rho = norm2(y - X @ b) / sp.sqrt(n), lam * sp.sqrt(s) / m.phi

@@ -191,7 +191,8 @@ def _counted_supports(scope: Scope) -> list[Term]:
 def of_counted_vectors(scope: Scope) -> Arguments:
     counted = [term.v for term in scope.find(NonZeroCount, Signs)]
     for S in dict.fromkeys([*scope.stated(Support), *_counted_supports(scope)]):
-        if S.v in counted or S.v in scope.estimators():
+        # The normal form knows that a vector vanishes off its support, unless it is a sum.
+        if S.v in counted or S.v in scope.estimators() or len(scope.form(S.v).terms) > 1:
             yield (S,)
 
 

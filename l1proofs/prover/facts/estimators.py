@@ -149,6 +149,24 @@ def error_and_its_ends_in_any_norm(scope: Scope) -> Arguments:
         yield from _triangles(each, *GENERAL_NORMS)
 
 
+def _beside_zero(scope: Scope) -> Iterator[Contrast]:
+    """Each estimator with a norm that does not vanish at 0, such as a loss that is not squared."""
+    for estimator, problem in scope.estimators().items():
+        each = Contrast(estimator, 0 * estimator, problem)
+        if any(scope.direction(other.v) for _, other, _ in each.norms(*NORMS)):
+            yield each
+
+
+def ends_beside_zero(scope: Scope) -> Arguments:
+    for each in _beside_zero(scope):
+        yield from ((own, _signed(change)) for own, _, change in each.norms(*NORMS))
+
+
+def changes_beside_zero(scope: Scope) -> Arguments:
+    for each in _beside_zero(scope):
+        yield from ((change.v,) for _, _, change in each.norms(Norm1, NormInf))
+
+
 def at_both_points(scope: Scope) -> Arguments:
     """A 2-norm that is not squared lies above its tangent."""
     for each in scope.comparisons():
@@ -179,7 +197,8 @@ def _attaining(norm: Term) -> list[Term]:
     """Steps whose product with the vector is its norm, or its squared length, which shows that it vanishes."""
     if norm.op is DualNormOf:
         return [Aligned(*norm.args)]
-    return {NormInf: [Peak(norm.v)], Norm2: [norm.v], Norm1: [norm.v, Signs(norm.v)]}[norm.op]
+    peak = Peak(norm.v)[norm.v.S] if norm.v.op is Masked else Peak(norm.v)
+    return {NormInf: [peak], Norm2: [norm.v], Norm1: [norm.v, Signs(norm.v)]}[norm.op]
 
 
 def along_a_dual_norm(scope: Scope) -> Arguments:
@@ -272,6 +291,8 @@ RULES = (
     Rule("triangle", error_and_its_ends, tier=1),
     Rule("norm_triangle", error_and_its_ends_in_any_norm, tier=1),
     Rule("full_norm_comparison", constrained_changes, tier=1, stage=2),
+    Rule("triangle", ends_beside_zero, tier=4),
+    Rule("full_norm_comparison", changes_beside_zero, tier=4, stage=2),
     Rule("growth", along_a_dual_norm, tier=2, stage=0),
     Rule("growth", along_a_projection, tier=2, stage=0),
     Rule("optimality", stated_entries, tier=1, derive=at_an_entry),

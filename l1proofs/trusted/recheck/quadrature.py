@@ -31,7 +31,7 @@ from l1proofs.trusted.terms.signatures import SET
 from l1proofs.trusted.terms.term import Operator, Term
 from l1proofs.trusted.theories import scalars, sparsity, vectors
 from l1proofs.trusted.theories.estimators import ESTIMATORS
-from l1proofs.trusted.theories.regressions import lasso_of
+from l1proofs.trusted.theories.regressions import regression_of
 
 BOXES = {1: 400, 2: 1200}
 """For each number of normals. The enclosure's width falls only as a box's side does."""
@@ -81,23 +81,24 @@ def _absolute_power(term: Term, value: _Region) -> Span:
     return value.power(abs(value(term.x)), Fraction(*value.exact.ratio(value.exact(term.order))))
 
 
-def _lasso(estimator: Term, value: _Region) -> list[Span]:
-    """Bounds on every minimiser of ‖y − Xb‖₂² + 2t‖b‖₁.
+def _elastic_net(estimator: Term, value: _Region) -> list[Span]:
+    """Bounds on every minimiser of ‖y − Xb‖₂² + 2t‖b‖₁ + shift·‖b‖₂².
 
     It does no worse than 0, so 2t‖b‖₁ ≤ ‖y‖₂². And each entry is the soft threshold that the others leave it.
     """
-    if (solution := lasso_of(estimator)) is None:
+    if (solution := regression_of(estimator)) is None or not solution.is_plain or solution.l1 is core.ZERO:
         raise Undecided(estimator)
     evaluate_parts(estimator, value)
     X, y, zero = solution.X, value(solution.y), value.array(0)
     t, columns = value(solution.l1 * X.n / (2 * solution.scale)), list(zip(*value(X), strict=True))
     gram, pulls = [[value.dot(u, v) for v in columns] for u in columns], value(X.T @ solution.y)
+    shift = value(solution.l2 * X.n / solution.scale)
     links = [[k for k, x in enumerate(row) if k != j and x.signs() != {0}] for j, row in enumerate(gram)]
     b = [value.dot(y, y) * value.power(2 * t, Fraction(-1)) * Span(arb(-1), arb(1))] * len(gram)
     for _, (j, row) in product(range(SWEEPS if any(links) else 1), enumerate(gram)):
         pull = value.add([pulls[j], *(-(row[k] * b[k]) for k in links[j])])
         shrunk = value.maximum([pull + -t, zero]) + value.minimum([pull + t, zero])
-        b[j] = shrunk * value.power(row[j], Fraction(-1)) if value.sign(row[j]) else zero
+        b[j] = shrunk * value.power(row[j] + shift, Fraction(-1)) if value.sign(row[j]) else zero
     return b
 
 
@@ -107,7 +108,7 @@ _OWN_RULES: dict[Operator, Rule] = {
     sparsity.NonZeroCount: lambda term, value: _count(value(term.v)),
     vectors.Size: _size,
     scalars.AbsolutePower: _absolute_power,
-    **dict.fromkeys(ESTIMATORS, _lasso),
+    **dict.fromkeys(ESTIMATORS, _elastic_net),
 }
 _PLAIN = {*core.ARITHMETIC, *core.LINEAR, *vectors.NORMS, vectors.Inner, vectors.Entrywise}
 _PLAIN |= {vectors.NamedVector, scalars.Named}
