@@ -10,6 +10,7 @@ import numpy as np
 
 from l1proofs.falsify.evaluate.instance import FloatInstance
 from l1proofs.falsify.evaluate.minimisers import float_map, in_floats
+from l1proofs.falsify.evaluate.regressions import fitted
 from l1proofs.language.operands import Operand, worded
 from l1proofs.language.translation import to_term
 from l1proofs.solvers.conic.solve import solve
@@ -19,6 +20,7 @@ from l1proofs.trusted.terms.signatures import MATRIX, SCALAR, VECTOR
 from l1proofs.trusted.terms.term import Term
 from l1proofs.trusted.terms.traversal import walk
 from l1proofs.trusted.theories.estimators import Minimiser, problem_of
+from l1proofs.trusted.theories.regressions import Regression, regression_of
 from l1proofs.trusted.theories.vectors import NamedVector
 
 _SHAPES = ("a number", "a vector", "a matrix")
@@ -45,15 +47,19 @@ class _Supplied(FloatInstance):
     def compute(self, term: Term) -> Any:
         if term.op is NamedVector and any(part.is_leaf and part.is_random for part in term.body.args):
             self.missing(term)  # the response, rather than the truth and the noise behind it
-        if term.op is Minimiser and not _solution(term, self).is_feasible:
+        if term.op is Minimiser and not regression_of(term) and not _solution(term, self).is_feasible:
             raise StatementError("no vector meets the constraints of {} on these data", term)
         return super().compute(term)
 
 
-def _solution(estimator: Term, value: FloatInstance) -> Any:
+def _require_defined(estimator: Term, value: FloatInstance) -> None:
     for condition in estimator.domain:
         if not value.holds(condition):
             raise StatementError("{} needs {}, which these data do not meet", estimator, condition)
+
+
+def _solution(estimator: Term, value: FloatInstance) -> Any:
+    _require_defined(estimator, value)
     return solve(in_floats(program_of(estimator, value, float_map)))
 
 
@@ -99,10 +105,29 @@ def _instance(estimator: Term, data: Mapping[Any, Any]) -> FloatInstance:
     return value
 
 
+def _by_coordinates(net: Regression, value: FloatInstance) -> tuple[np.ndarray, float, float] | None:
+    """A lasso or an elastic net, with the gap and the dual residual that its residuals give as multipliers."""
+    try:
+        b = fitted(net, value)
+    except Undecided:
+        return None
+    assert b is not None
+    X, y, weight, l1, l2 = map(value, (net.X, net.y, net.scale / net.X.n, net.l1, net.l2))
+    residual = y - X @ b
+    pull = 2 * (weight * residual @ X - l2 * b)
+    return b, float(l1 * np.abs(b).sum() - pull @ b), float(max(np.abs(pull).max() - l1, 0.0))
+
+
 def _fitted(estimator: Term, data: Mapping[Any, Any]) -> DeclaredFit:
     if (problem := problem_of(estimator)) is None:
         raise StatementError("{} is no estimator: declare one with m.minimiser", estimator)
     value = _instance(estimator, data)
+    _require_defined(estimator, value)
+    net = regression_of(estimator)
+    if net and net.is_plain and not net.is_ridge and (found := _by_coordinates(net, value)):
+        coef, gap, residual = found
+        value.known[problem.variable] = coef
+        return DeclaredFit(coef, float(value(problem.objective)), gap, 0.0, residual, is_polished=True)
     solution = _solution(estimator, value)
     if not solution.is_feasible:
         raise StatementError("no vector meets the constraints of {} on these data", estimator)

@@ -61,8 +61,10 @@ def _polished(X: np.ndarray, y: np.ndarray, t: float, b: np.ndarray) -> np.ndarr
     raise Undecided("the lasso did not converge")
 
 
-def _shared_among_copies(X: np.ndarray, b: np.ndarray, seed: int) -> np.ndarray:
+def _shared_among_copies(X: np.ndarray, b: np.ndarray, seed: int | None) -> np.ndarray:
     """Another solution: columns that are equal up to sign may split their total in any way."""
+    if seed is None:
+        return b
     gram = X.T @ X
     squares = gram.diagonal()
     are_copies = 2 * np.abs(gram) >= (squares + squares[:, None]) * (1 - 1e-14)
@@ -73,7 +75,7 @@ def _shared_among_copies(X: np.ndarray, b: np.ndarray, seed: int) -> np.ndarray:
     return shared * (np.abs(shared) > 1e-20 * np.abs(b).max())
 
 
-def float_solution(X: np.ndarray, y: np.ndarray, t: Any, seed: int) -> np.ndarray:
+def float_solution(X: np.ndarray, y: np.ndarray, t: Any, seed: int | None) -> np.ndarray:
     from l1proofs.solvers.lasso.fit import lasso
 
     if not isinstance(t, float) or y.dtype == object or not np.abs(y).max() < 1e9 * t < 1e100:

@@ -51,7 +51,7 @@ def _penalties(regression: Regression, value: Any) -> np.ndarray:
     return np.where(value(regression.zeros), np.inf, penalties) if regression.zeros else penalties
 
 
-def fitted(regression: Regression, value: Any, seed: int) -> np.ndarray | None:
+def fitted(regression: Regression, value: Any, seed: int | None = None) -> np.ndarray | None:
     """None if it takes the conic solver, which knows neither many outcomes nor a limit's repeated rows."""
     from l1proofs.solvers.lasso.estimators import ridge
     from l1proofs.solvers.lasso.fit import lasso

@@ -134,6 +134,8 @@ class _Run:
                 if self.has_limit or self.rechecks > RECHECKS:  # no finite instance settles a limit
                     raise Undecided(goal)
                 self._recheck(draw, failing)
+                # Floats seldom meet an equality of vectors, and a small instance is quickly cleared.
+                self.rechecks -= not self.is_estimated and entry_count(draw) <= SMALL
             except Undecided:
                 self.result.unresolved += self.is_estimated or not _is_a_tie(draw)
             if not self.result.counterexample:  # the floats were wrong, so their sides say nothing

@@ -11,9 +11,11 @@ from l1proofs.prover.facts.sources import Lemma, Prover, Source, uses
 from l1proofs.prover.records import lifted
 from l1proofs.trusted.errors import StatementError
 from l1proofs.trusted.kernel.judgements import Judgement
-from l1proofs.trusted.terms.term import Complement, Eq, Masked, Scaled, Sum, Term
+from l1proofs.trusted.terms.symbols import symbol
+from l1proofs.trusted.terms.term import Abs, And, Complement, Eq, Implies, Masked, Ne, Scaled, Sum, Term
 from l1proofs.trusted.terms.traversal import find
-from l1proofs.trusted.theories.selections import EntryPowers
+from l1proofs.trusted.theories.objectives import LinearConstraint
+from l1proofs.trusted.theories.selections import Above, EntryPowers, Intersection
 from l1proofs.trusted.theories.sparsity import Signs, SmallestEntry, Support
 from l1proofs.trusted.theories.vectors import (
     Coordinate,
@@ -51,10 +53,27 @@ def _parts(vector: Term) -> Iterator[Term]:
             yield from _parts(part) if part.sort == vector.sort else ()
 
 
+def _constrained(scope: Scope) -> Iterator[tuple[Term, Term]]:
+    """Each stated index, with each vector that an estimator's constraints hold at zero."""
+    for (estimator, problem), unit in product(scope.estimators().items(), scope.stated(UnitVector)):
+        for each in problem.constraints:
+            if isinstance(each, LinearConstraint) and each.is_equality and each.affine.shape == unit.shape:
+                yield unit, problem.at(each.affine, estimator)
+
+
+def constrained_entries(scope: Scope) -> Arguments:
+    yield from ((Inner(unit, vector),) for unit, vector in _constrained(scope))
+
+
+def constrained_vectors(scope: Scope) -> Arguments:
+    yield from ((vector,) for _, vector in _constrained(scope))
+
+
 def _entries(scope: Scope) -> list[tuple[Term, Term]]:
     stated = [entry.args for entry in scope.stated(Inner) if entry.u.op is UnitVector]
     bounded = [(unit, norm.v) for unit, _ in stated for norm in scope.stated(NormInf) if norm.v.n is unit.n]
-    return list(dict.fromkeys((unit, part) for unit, whole in stated + bounded for part in _parts(whole)))
+    wholes = [*stated, *bounded, *_constrained(scope)]
+    return list(dict.fromkeys((unit, part) for unit, whole in wholes for part in _parts(whole)))
 
 
 def _plain(S: Term) -> Term:
@@ -77,6 +96,28 @@ def of_masking_supports(scope: Scope) -> Arguments:
     for unit, vector in _entries(scope):
         if vector.op is Masked and _plain(vector.S).op is Support:
             yield unit, _plain(vector.S)
+
+
+def of_masking_thresholds(scope: Scope) -> Arguments:
+    for unit in dict.fromkeys(unit for unit, _ in _entries(scope)):
+        yield from ((unit, above) for above in scope.stated(Above) if above.length is unit.length)
+
+
+def _beyond_the_threshold(e: Term, above: Term, prove: Prover) -> list[Source]:
+    """An index is in the set just if its entry exceeds the threshold."""
+    v, t = VectorSymbol(f"any v of length {e.length.name}", e.length), symbol("any level", "nonnegative")
+    S, ones = Above(v, t), Ones(e.length)
+    inside, size = Inner(e, ones[S]), Abs(Inner(e, v))
+    facts = uses(
+        ("threshold", S, e.j),
+        ("norm_comparison", ones, Intersection(e.j, S)),
+        *(("one_entry", part, e) for part in (ones[S], v[S], v[~S])),
+        ("entry", Inner(e, v[S])),
+    )
+    theorem = prove(
+        Judgement(And(Implies(Ne(inside, 0), size > t), Implies(Eq(inside, 0), size <= t))), facts
+    )
+    return [Lemma("threshold", theorem, {v: above.v, t: above.t})] if theorem else []
 
 
 def weighted_squares(scope: Scope) -> Arguments:
@@ -104,5 +145,8 @@ RULES = (
     Rule("entry", weighted_squares, tier=0, derive=_moved_across),
     Rule("entry", definitions, tier=1),
     Rule("entry_range", of_stated_extremes, tier=1),
+    Rule("entry_range", constrained_entries, tier=1),
+    Rule("full_norm_comparison", constrained_vectors, tier=1),
+    Rule("threshold", of_masking_thresholds, tier=1, derive=_beyond_the_threshold),
     Rule("entry_of_support", of_masking_supports, tier=1),
 )

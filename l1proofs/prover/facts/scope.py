@@ -15,6 +15,7 @@ from l1proofs.trusted.theories.chance import Noise
 from l1proofs.trusted.theories.estimators import problem_of
 from l1proofs.trusted.theories.norms import NormOf, SortedNorm, WeightedNorm, of_another
 from l1proofs.trusted.theories.objectives import Minimisation
+from l1proofs.trusted.theories.selections import EntryPowers
 from l1proofs.trusted.theories.vectors import Entrywise, Norm1, Norm2, VectorSymbol
 
 Arguments = Iterator[tuple[Term, ...]]
@@ -152,7 +153,9 @@ class Scope:
         parts = walk(*(problem.objective for problem in self.estimators().values()), with_open=True)
         products = (part for part in parts if part.op is Entrywise and part.is_open)
         in_norms = (norm.w for norm in self.stated(WeightedNorm, SortedNorm))
-        return {*in_norms, *(factor for product in products for factor in product.args)}
+        found = {*in_norms, *(factor for product in products for factor in product.args)}
+        fitted = {image.v for image in self.stated(Image)}
+        return found | {w.v for w in found if w.op is EntryPowers and w.v not in fitted}
 
     def points(self) -> list[Term]:
         """The estimators, and the declared vectors other than weights."""

@@ -120,7 +120,11 @@ def against_its_columns(scope: Scope) -> Arguments:
 
 
 def stated_powers(scope: Scope) -> Arguments:
+    """Other than those that only weigh a penalty."""
+    measured = {part for term in scope.stated(*NORMS, Inner) for part in term.args}
     for power in scope.stated(EntryPowers):
+        if power in scope.weights() and power not in measured:
+            continue
         others = [other.exponent for other in scope.stated(EntryPowers) if other.v is power.v]
         yield from ((power, exponent) for exponent in dict.fromkeys([*others, ONE]))
 
