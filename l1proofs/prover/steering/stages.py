@@ -17,8 +17,7 @@ from l1proofs.trusted.normal_form.normaliser import Normaliser
 from l1proofs.trusted.terms.term import Not, Term
 from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories.chance import Probability
-from l1proofs.trusted.theories.estimators import Minimiser
-from l1proofs.trusted.theories.lasso import LassoSolution
+from l1proofs.trusted.theories.estimators import ESTIMATORS
 from l1proofs.trusted.theories.sparsity import Signs, SmallestEntry, Support
 from l1proofs.trusted.theories.vectors import NormInf
 
@@ -39,9 +38,7 @@ def by_beta_min(judgement: Judgement, cited: Sequence[Source], prove: Prover) ->
     """A goal about signs or supports, from the error being below the smallest coefficient on the support."""
     if not judgement.given[1:] or find(SmallestEntry, judgement.goal):
         return None
-    estimators = (
-        find((LassoSolution, Minimiser), judgement.goal) if find((Support, Signs), judgement.goal) else []
-    )
+    estimators = find(ESTIMATORS, judgement.goal) if find((Support, Signs), judgement.goal) else []
     for least, estimator in product(find(SmallestEntry, *judgement.given), estimators):
         if least.v.length is estimator.length and least.v is not estimator:
             named = (S for S in find(Support, *judgement.terms) if S.v is least.v)
