@@ -3,6 +3,13 @@
 Each returns None if the problem is too large, or that method fails. The general solvers then take over.
 """
 
+import sys
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+from typing import Any
+
 import numpy as np
 
 from l1proofs.solvers.design.patterns import all_patterns
@@ -14,14 +21,24 @@ MAX_SOLVES = 128
 NEGLIGIBLE = 1e-14
 
 
+@cache
+def _nnls() -> Any:
+    """scipy's `nnls`, if possible from its own file: all of scipy.optimize takes longer to load than a claim to check."""
+    spec, alias = find_spec("scipy.optimize"), ModuleType(f"{__name__}_optimize")
+    try:
+        alias.__path__ = list(spec.submodule_search_locations)  # type: ignore[union-attr, arg-type]
+        sys.modules[alias.__name__] = alias
+        return import_module(f"{alias.__name__}._nnls").nnls
+    except (ImportError, AttributeError):  # a version with another layout
+        return import_module("scipy.optimize").nnls
+
+
 def _nearest_in_cone(rays: np.ndarray) -> np.ndarray | None:
     """The weights >= 0 that bring the columns closest to the last unit vector."""
-    from scipy.optimize import nnls
-
     target = np.zeros(len(rays))
     target[-1] = 1.0
     try:
-        return nnls(rays, target)[0]
+        return _nnls()(rays, target)[0]
     except (RuntimeError, ValueError):  # out of iterations, or singular
         return None
 

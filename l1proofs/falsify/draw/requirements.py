@@ -56,6 +56,7 @@ class HypothesisPlan:
     def __init__(self, judgement: Judgement, taken: Collection[Term]) -> None:
         self.has_probability, self.taken = judgement.probability is not None, taken
         self.leaves = leaves(*judgement.terms)
+        self._on_scalars: dict[Term, bool] = {}
         self.given = [part for hypothesis in judgement.given for part in conjuncts(hypothesis)]
         # Deriving sigma rather than lambda keeps the lasso's own numbers rational.
         self.preferred = [] if self.has_probability else [eps.scale for eps in find(Noise, *judgement.terms)]
@@ -78,7 +79,11 @@ class HypothesisPlan:
         return define(equations, self.taken, self.preferred, self.has_probability, earlier)
 
     def rests_on_scalars(self, term: Term) -> bool:
-        return all(leaf.sort == SCALAR for leaf in reach(inputs(term), self.definitions))
+        if term not in self._on_scalars:
+            self._on_scalars[term] = all(
+                leaf.sort == SCALAR for leaf in reach(inputs(term), self.definitions)
+            )
+        return self._on_scalars[term]
 
     def _stage(self, statement: Term) -> int:
         if self.has_probability and any(map(has_law, reach(inputs(statement), self.definitions))):

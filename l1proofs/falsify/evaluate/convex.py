@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import combinations
@@ -35,6 +36,17 @@ class _FloatRows(Rows):
             return super().mean_loss(predictions, positive)
         up, down = (np.maximum(0, 1 + x) if self.loss == "hinge" else np.logaddexp(0, x) for x in (-z, z))
         return self.L * float(self.shares.dot(q * up + (1 - q) * down))
+
+    def loss_at(self, margin: Any) -> Any:
+        if not isinstance(margin, float) or not abs(margin) < 700:
+            return super().loss_at(margin)
+        return max(0.0, 1 - margin) if self.loss == "hinge" else math.log(1 + math.exp(-margin))
+
+    def largest_on_column(self, weights: Numbers, matrix: Sequence[Numbers]) -> Any:
+        row, columns = np.asarray(weights), np.asarray(matrix)
+        if row.dtype.hasobject or columns.dtype.hasobject:
+            return super().largest_on_column(weights, matrix)
+        return float(np.abs(self.value.dot(row, columns)).max())
 
 
 def _problem(fit: Term, value: Any) -> tuple[Rows, Numbers, Any]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import truediv
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from l1proofs.falsify.evaluate.intervals import Enclosure, ends
 from l1proofs.trusted.errors import StatementError, Undecided
 from l1proofs.trusted.terms.instance import Instance
 from l1proofs.trusted.terms.signatures import SET
-from l1proofs.trusted.terms.term import Term
+from l1proofs.trusted.terms.term import ACCEPTED_SIGNS, Term
 
 ROUNDING = 1e-13
 """A float sum that cancels to this share of its terms is taken for zero."""
@@ -22,7 +23,8 @@ NARROW = 1e-9
 
 
 def snapped(total: Any, size: Any) -> Any:
-    return total * (abs(total) > ROUNDING * size)
+    is_kept = abs(total) > ROUNDING * size
+    return (total if is_kept else total * 0.0) if isinstance(total, float) else total * is_kept
 
 
 class FloatArithmetic(Instance):
@@ -39,12 +41,24 @@ class FloatArithmetic(Instance):
 
     def read(self, leaf: Term, data: Any) -> Any:
         if leaf.sort != SET:
-            return super().read(leaf, data)
+            return super().read(leaf, data) if leaf.op.read else self.array(data)
         is_mask = isinstance(data, np.ndarray) and data.dtype == bool
         return data if is_mask else np.array(super().read(leaf, data), dtype=bool)
 
+    def holds(self, statement: Term, negated: bool = False) -> bool:
+        if accepted := ACCEPTED_SIGNS.get(statement.op):
+            left, right = self(statement.args[0]), self(statement.args[1])
+            if isinstance(left, float) and isinstance(right, float) and math.isfinite(gap := left - right):
+                sign = 0 if abs(gap) <= ROUNDING * (abs(left) + abs(right)) else 1 if gap > 0 else -1
+                return (sign in accepted) != negated
+        return super().holds(statement, negated)
+
+    def whole(self, term: Term) -> int:
+        number = self(term)
+        return int(number) if type(number) is float and number.is_integer() else super().whole(term)
+
     def has_shape(self, entries: Any, shape: tuple[int, ...]) -> bool:
-        return (() if isinstance(entries, float) else np.shape(entries)) == shape
+        return (() if isinstance(entries, float) else np.asarray(entries).shape) == shape
 
     def ratio(self, number: Any) -> tuple[int, int]:
         if isinstance(number, Enclosure) or not math.isfinite(number):
@@ -72,8 +86,9 @@ class FloatArithmetic(Instance):
         """Also a matrix times a vector."""
         if left is right and isinstance(left, np.ndarray) and left.ndim == 1 and left.dtype == float:
             return float(left.dot(left))
-        total = np.dot(left, right)
-        return total if isinstance(total, Enclosure) else snapped(total, np.dot(np.abs(left), np.abs(right)))
+        left, right = np.asarray(left), np.asarray(right)
+        total = left.dot(right)
+        return total if isinstance(total, Enclosure) else snapped(total, np.abs(left).dot(np.abs(right)))
 
     def magnitude(self, number: Any) -> Any:
         return abs(number)
@@ -81,13 +96,21 @@ class FloatArithmetic(Instance):
     def maximum(self, numbers: Any) -> Any:
         if isinstance(numbers, np.ndarray) and numbers.dtype != object:
             return float(numbers.max())
+        if Enclosure not in map(type, numbers):
+            return (
+                float(largest) if math.isfinite(largest := max(numbers)) else self.enclosure(largest, largest)
+            )
         return self.enclosure(*map(max, zip(*map(ends, numbers), strict=True)))
+
+    def power(self, base: Any, exponent: Fraction) -> Any:
+        is_plain = isinstance(base, float) and 0 < base < math.inf
+        return self.raised(base, exponent) if is_plain else super().power(base, exponent)
 
     def raised(self, base: Any, exponent: Fraction) -> Any:
         if isinstance(base, Enclosure):
             return (base if exponent.numerator % 2 else abs(base)).image(lambda x: self.raised(x, exponent))
         try:
-            return math.pow(base, exponent.numerator / exponent.denominator)
+            return math.pow(base, truediv(*exponent.as_integer_ratio()))
         except OverflowError as error:
             raise Undecided("overflow") from error
 

@@ -15,7 +15,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from l1proofs.falsify.evaluate.design import NEARLY_SINGULAR, fixed
-from l1proofs.solvers.compiled import interpreted_if_small
+from l1proofs.solvers.compiled import EPSILON, interpreted_if_small
 from l1proofs.solvers.small import small_lasso
 from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.exact import designs
@@ -144,11 +144,12 @@ def _fewest_non_zeros(term: Term, value: Any) -> Any:
     for size in range(1, known):
         if comb(len(tied), size) > designs.MAX_SUBSETS:
             return value.enclosure(size, known)
-        for columns in (X[:, subset] for subset in combinations(tied, size)):
-            other = np.linalg.lstsq(columns, fit)[0]
-            has_the_fit = np.abs(fit - columns @ other).sum() <= NEARLY_SINGULAR * np.linalg.norm(fit)
-            if has_the_fit and np.abs(other).sum() <= (1 + NEARLY_SINGULAR) * np.abs(b).sum():
-                return float(size)
+        columns = X.T[np.array(list(combinations(tied, size)), dtype=int).reshape(-1, size)]
+        others = fit @ np.linalg.pinv(columns, EPSILON * max(len(X), size))
+        misfits = np.abs(fit - np.einsum("ij,ijk->ik", others, columns)).sum(axis=1)
+        sizes = np.abs(others[misfits <= NEARLY_SINGULAR * np.linalg.norm(fit)]).sum(axis=1)
+        if (sizes <= (1 + NEARLY_SINGULAR) * np.abs(b).sum()).any():
+            return float(size)
     return float(known)
 
 

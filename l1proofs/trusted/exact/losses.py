@@ -113,15 +113,15 @@ class Ball:
             return 1, 1
         return (1, 2) if 1 in signs(size + spread - 1) else (2, 2)
 
-    def signed_suprema(self, weightings: Iterable[Numbers]) -> Iterator[tuple[Any, Any]]:
-        """Bounds on the largest increment of a weighted sum of each row's loss(z, 1), then each loss(z, −1)."""
-        rows, value, loss = self.rows, self.value, self.rows.loss_at
+    def signed_parts(self) -> tuple[list[Numbers], Numbers, Numbers]:
+        """Of each row's loss(z, 1), then each loss(z, −1): the increments at the corners, and slopes ± doubts."""
+        value, loss = self.value, self.rows.loss_at
 
         def mirrored(predictions: Numbers) -> Numbers:
             return [*predictions, *(-z for z in predictions)]
 
-        margins, design = mirrored(self.middle), [*rows.X, *([-x for x in row] for row in rows.X)]
-        moves = [
+        margins = mirrored(self.middle)
+        moves: list[Numbers] = [
             [loss(z) - loss(a) for z, a in zip(mirrored(c), margins, strict=True)] for c in self.corners()
         ]
         slopes, doubts, step = [], [], value.array(Fraction(1, 64))
@@ -131,6 +131,12 @@ class Ball:
             most = (loss(z + spread + step) - loss(z + spread)) / step
             slopes.append((least + most) / 2)
             doubts.append((most - least) / 2)
+        return moves, slopes, doubts
+
+    def signed_suprema(self, weightings: Iterable[Numbers]) -> Iterator[tuple[Any, Any]]:
+        """Bounds on the largest increment of a weighted sum of those losses."""
+        rows, value, (moves, slopes, doubts) = self.rows, self.value, self.signed_parts()
+        design = [*rows.X, *([-x for x in row] for row in rows.X)]
         for weights in weightings:
             pull = rows.largest_on_column([w * x for w, x in zip(weights, slopes, strict=True)], design)
             sizes = [value.magnitude(w) * x for w, x in zip(weights, doubts, strict=True)]

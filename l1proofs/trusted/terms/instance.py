@@ -6,7 +6,6 @@ A scalar is a number with + - * /, a vector a sequence of numbers, a set one of 
 
 from __future__ import annotations
 
-import copy
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -141,10 +140,12 @@ class Instance(ABC):
 
     def changed(self, data: Mapping[Any, Any]) -> Self:
         """The instance with other data for some leaves. What does not depend on them is kept."""
-        other = copy.copy(self)
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
         other.data, other._reading = {**self.data, **data}, set()
         stale = set(data)
-        defined = [(leaf, used) for leaf, rule in other.data.items() if (used := _defining(rule))]
+        formulas = [item for item in other.data.items() if isinstance(item[1], (Term, list, tuple))]
+        defined = [(leaf, used) for leaf, rule in formulas if (used := _defining(rule))]
         while more := [leaf for leaf, used in defined if leaf not in stale and not stale.isdisjoint(used)]:
             spend(len(defined) / 10)
             stale.update(more)

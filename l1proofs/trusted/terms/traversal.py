@@ -15,19 +15,19 @@ def walk(*roots: Term, into_names: bool = True, with_open: bool = False) -> list
     Those that hold a bound variable are passed through, and are listed only on request.
     """
     seen: dict[Term, None] = {}
-
-    def visit(term: Term) -> None:
-        if into_names or term.name is None:
-            spend(len(term.args) / 8)
-            for arg in term.args:
-                if arg not in seen and arg.op is not Text:
-                    visit(arg)
-        seen[term] = None
-
     for root in roots:
         if root not in seen:
-            visit(root)
+            _visit(root, seen, into_names)
     return [term for term in seen if with_open or not term.is_open]
+
+
+def _visit(term: Term, seen: dict[Term, None], into_names: bool) -> None:
+    if into_names or term.name is None:
+        spend(len(term.args) / 8)
+        for arg in term.args:
+            if arg not in seen and arg.op is not Text:
+                _visit(arg, seen, into_names)
+    seen[term] = None
 
 
 def closed_parts(term: Term) -> list[Term]:

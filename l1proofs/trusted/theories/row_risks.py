@@ -29,12 +29,12 @@ def _row_risks(term: Term, value: Any) -> list[Any]:
     return [rows.L * (q * rows.loss_at(z) + (1 - q) * rows.loss_at(-z)) for q, z in pairs]
 
 
-def _sign_sums(count: int) -> list[tuple[int, Fraction]]:
+def sign_sums(count: int) -> list[tuple[int, Fraction]]:
     """The law of a sum of independent fair signs."""
     return [(2 * ones - count, Fraction(math.comb(count, ones), 2**count)) for ones in range(count + 1)]
 
 
-def _few_counts(rows: Rows, power: int) -> list[int]:
+def few_counts(rows: Rows, power: int) -> list[int]:
     counts = [rows.value.ratio(count)[0] for count in rows.counts]
     if math.prod(count + 1 for count in counts) ** power > MAX_SIGN_SUMS[power]:
         raise Undecided("the signs have too many outcomes to list")
@@ -44,8 +44,8 @@ def _few_counts(rows: Rows, power: int) -> list[int]:
 def _signed_columns(term: Term, value: Any) -> Any:
     """The signs of a row's observations matter only through their sum."""
     rows, addends = value(term.sample), []
-    counts = _few_counts(rows, 1)
-    for outcome in product(*map(_sign_sums, counts)):
+    counts = few_counts(rows, 1)
+    for outcome in product(*map(sign_sums, counts)):
         spend(len(counts) * len(rows.X[0]))
         sums, chances = zip(*outcome, strict=True)
         means = value.array([Fraction(each, sum(counts)) for each in sums])
@@ -53,20 +53,20 @@ def _signed_columns(term: Term, value: Any) -> Any:
     return value.add(addends)
 
 
-def _sums_by_label(count: int, chance: Any, value: Any) -> list[tuple[int, int, Any]]:
+def sums_by_label(count: int, chance: Any, value: Any) -> list[tuple[int, int, Any]]:
     """The joint law of the sums of the signs over a row's labels 1 and over its labels −1."""
     law: dict[tuple[int, int], list[Any]] = {}
     for ones in range(count + 1):
         labels = math.prod([chance] * ones + [1 - chance] * (count - ones), start=math.comb(count, ones))
-        for (up, first), (down, second) in product(_sign_sums(ones), _sign_sums(count - ones)):
+        for (up, first), (down, second) in product(sign_sums(ones), sign_sums(count - ones)):
             law.setdefault((up, down), []).append(labels * value.array(first * second))
     return [(*sums, value.add(chances)) for sums, chances in law.items()]
 
 
-def _signed_supremum(term: Term, value: Any) -> Any:
+def signed_supremum(term: Term, value: Any) -> Any:
     rows = value(term.sample)
-    counts, weightings, chances = _few_counts(rows, 2), [], []
-    for outcome in product(*map(partial(_sums_by_label, value=value), counts, rows.chances)):
+    counts, weightings, chances = few_counts(rows, 2), [], []
+    for outcome in product(*map(partial(sums_by_label, value=value), counts, rows.chances)):
         spend(8 * len(counts) * len(rows.X[0]))
         ups, downs, factors = zip(*outcome, strict=True)
         weightings.append(value.array([Fraction(each, sum(counts)) for each in ups + downs]))
@@ -104,7 +104,7 @@ SignedSupremum = convex.over_ball(
     + "({_c}, {_r}) is the expected supremum over ‖{_b} − {_c}‖₁ ≤ {_r} of the absolute mean of"
     " the loss of {sample.X}{_b} less that of {sample.X}{_c}, with each observation multiplied by an independent"
     " fair sign",
-    value=_signed_supremum,
+    value=signed_supremum,
 )
 Breach = Operator(
     "Breach",
