@@ -23,7 +23,7 @@ NEGLIGIBLE = 1e-14
 
 @cache
 def _nnls() -> Any:
-    """scipy's `nnls`, if possible from its own file: all of scipy.optimize takes longer to load than a claim to check."""
+    """scipy's `nnls`, from its own file if possible: loading all of scipy.optimize outlasts a claim's check."""
     spec, alias = find_spec("scipy.optimize"), ModuleType(f"{__name__}_optimize")
     try:
         alias.__path__ = list(spec.submodule_search_locations)  # type: ignore[union-attr, arg-type]

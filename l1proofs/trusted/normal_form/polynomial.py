@@ -13,6 +13,7 @@ Atom = int
 Monomial = tuple[tuple[Atom, int], ...]
 
 MAX_TERM_PRODUCTS = 400_000
+_NOUGHT, _UNIT = Fraction(0), Fraction(1)
 
 
 def monomial_product(first: Monomial, second: Monomial) -> Monomial:
@@ -52,13 +53,13 @@ class Poly:
 
     @staticmethod
     def of(monomial: Monomial) -> Poly:
-        return Poly([(monomial, Fraction(1))])
+        return Poly([(monomial, _UNIT)])
 
     def __add__(self, other: Poly) -> Poly:
         return Poly([*self.terms.items(), *other.terms.items()])
 
     def __neg__(self) -> Poly:
-        return self.scaled(-1)
+        return Poly([(monomial, -coefficient) for monomial, coefficient in self.terms.items()])
 
     def __sub__(self, other: Poly) -> Poly:
         return self + -other
@@ -67,7 +68,9 @@ class Poly:
         if len(self.terms) * len(other.terms) > MAX_TERM_PRODUCTS:
             raise PastLimit("the number of terms that a product expands to", MAX_TERM_PRODUCTS)
         return Poly(
-            (monomial_product(m, k), c * d) for m, c in self.terms.items() for k, d in other.terms.items()
+            (monomial_product(m, k), d if c is _UNIT else c if d is _UNIT else c * d)
+            for m, c in self.terms.items()
+            for k, d in other.terms.items()
         )
 
     def __pow__(self, exponent: int) -> Poly:
@@ -83,11 +86,13 @@ class Poly:
         return result
 
     def scaled(self, factor: int | Fraction) -> Poly:
+        if factor == 1:
+            return self
         return Poly((monomial, coefficient * factor) for monomial, coefficient in self.terms.items())
 
     @property
     def leading(self) -> Fraction:
-        return next(reversed(self.terms.values()), Fraction(0))
+        return next(reversed(self.terms.values()), _NOUGHT)
 
     @property
     def value(self) -> Fraction | None:
@@ -115,7 +120,7 @@ class Poly:
 
     def __hash__(self) -> int:
         if self._hash is None:  # a digest, as a certificate could make Python's hashes of numbers collide
-            written = marshal.dumps([(m, c.numerator, c.denominator) for m, c in self.terms.items()], 2)
+            written = marshal.dumps([(m, c.as_integer_ratio()) for m, c in self.terms.items()], 2)
             self._hash = int.from_bytes(hashlib.blake2s(written, digest_size=7).digest())
         return self._hash
 
@@ -132,4 +137,4 @@ def total(polys: Iterable[Poly]) -> Poly:
 
 
 ZERO = Poly()
-ONE = Poly.constant(1)
+ONE = Poly.of(())
