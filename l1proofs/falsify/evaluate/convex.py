@@ -43,7 +43,8 @@ class _FloatRows(Rows):
         return max(0.0, 1 - margin) if self.loss == "hinge" else math.log(1 + math.exp(-margin))
 
     def largest_on_column(self, weights: Numbers, matrix: Sequence[Numbers]) -> Any:
-        row, columns = np.asarray(weights), np.asarray(matrix)
+        row: Any = np.asarray(weights)
+        columns: Any = np.asarray(matrix)
         if row.dtype.hasobject or columns.dtype.hasobject:
             return super().largest_on_column(weights, matrix)
         return float(np.abs(self.value.dot(row, columns)).max())
