@@ -17,6 +17,11 @@ class NotAccepted(Exception):
     """Rocq did not accept a file."""
 
 
+def _abridged(error: str) -> str:
+    """The place comes first and the reason last, with every hypothesis in between."""
+    return error if len(error) <= 2000 else f"{error[:200]}\n…\n{error[-1800:]}"
+
+
 def compile_file(folder: Path, name: str, *flags: str) -> str:
     """What Rocq prints."""
     if not shutil.which("coqc"):
@@ -36,7 +41,7 @@ def compile_file(folder: Path, name: str, *flags: str) -> str:
     except subprocess.TimeoutExpired:
         raise NotAccepted(f"Rocq did not finish {name} in {MAX_SECONDS} s") from None
     if done.returncode:
-        raise NotAccepted(f"Rocq rejected {name}:\n{done.stderr.strip()[:10_000]}")
+        raise NotAccepted(f"Rocq rejected {name}:\n{_abridged(done.stderr.strip())}")
     return done.stdout
 
 

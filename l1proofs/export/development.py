@@ -8,13 +8,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from l1proofs.audit.results import BY_Z3, Result
-from l1proofs.export.laws import LAWS
+from l1proofs.export.laws import FOR_STAND_INS, LAWS
 from l1proofs.export.proofs import Lemmas
 from l1proofs.export.statements import LIBRARY, Context, comment
 from l1proofs.trusted.errors import Unsupported
 from l1proofs.trusted.kernel.theorems import PROBABILITY_RULES, Theorem
 from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms.term import Term
+from l1proofs.trusted.terms.traversal import find
+from l1proofs.trusted.theories.chance import Expectation, StandardNormal
 
 MODULES = (
     *("Definitions", "Polynomials", "Refutations", "Scalars", "Vectors", "LinearForms"),
@@ -42,7 +44,9 @@ def _lemmas(theorem: Theorem, title: str) -> Lemmas:
         return Lemmas(theorem)
     except Unsupported as error:
         reason = error.worded(lambda part: as_text(part) if isinstance(part, Term) else str(part))
-        known = (*LAWS, *PROBABILITY_RULES, "probability_sure", *re.findall(r"the axiom (\w+)", reason))
+        known = {*LAWS, *PROBABILITY_RULES, "probability_sure", *re.findall(r"the axiom (\w+)", reason)}
+        if find((Expectation, StandardNormal), *theorem.judgement.terms):
+            known -= set(FOR_STAND_INS)
         lacking = [name for name in theorem.axioms if name not in known]
         axioms = f". Its proof uses these axioms that the library lacks: {', '.join(lacking)}" * bool(lacking)
         raise Unsupported(f"{title} cannot be exported: {reason}{axioms}") from None

@@ -38,6 +38,14 @@ def _on_a_cone(name: str) -> LibraryLemma:
 
 _MISSING = LibraryLemma("")
 _NOISE = "{epsilon:assumed} {p:assumed} {X:bounded}"
+FOR_STAND_INS = {
+    "markov": _each("law_markov {Y:variable} {t} {s}"),
+    "gaussian_integral": _each("law_gaussian_integral {a} {c}"),
+    "union_bound": (LibraryLemma(f"law_union_bound {_NOISE} {{t}} {{n:assumed}}", "sigma"),),
+    "subgaussian": _each("law_subgaussian {epsilon:assumed} {f}"),
+    "subgaussian_maximum": _each(f"law_subgaussian_maximum {_NOISE} {{s}}"),
+}
+"""Not proved of true expectations, nor of a true normal variable: see library/Chance.v."""
 LAWS: dict[str, tuple[LibraryLemma, ...]] = {
     "exp_sum": _each("law_exp_sum {a} {b}"),
     "exp_log": (LibraryLemma("law_exp_log {a}", "a"),),
@@ -107,11 +115,7 @@ LAWS: dict[str, tuple[LibraryLemma, ...]] = {
     "first_order": (LibraryLemma("law_first_order {beta_hat:assumed} {v}", "lambda"),),
     "optimality": (LibraryLemma("law_optimality {beta_hat:assumed}", "lambda"),),
     "oracle_minimality": _each("law_oracle_minimality {beta_star:assumed} {v}"),
-    "markov": _each("law_markov {Y:variable} {t} {s}"),
-    "gaussian_integral": _each("law_gaussian_integral {a} {c}"),
-    "union_bound": (LibraryLemma(f"law_union_bound {_NOISE} {{t}} {{n:assumed}}", "sigma"),),
-    "subgaussian": _each("law_subgaussian {epsilon:assumed} {f}"),
-    "subgaussian_maximum": _each(f"law_subgaussian_maximum {_NOISE} {{s}}"),
+    **FOR_STAND_INS,
 }
 
 

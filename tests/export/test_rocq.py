@@ -4,13 +4,16 @@ import io
 import re
 import shutil
 from contextlib import redirect_stdout
+from pathlib import Path
 
 import pytest
 import sympy as sp
 
 from l1proofs import Claim, LinearModel, cli, norm1, norm2, norm_inf, prove
+from l1proofs.audit import loading
 from l1proofs.export.compiling import NotAccepted, compile_file
 from l1proofs.export.development import development, library, theorem_of, write_development
+from l1proofs.export.laws import LAWS
 from l1proofs.export.statements import identifier
 from l1proofs.trusted.errors import Unsupported
 
@@ -81,7 +84,6 @@ def test_no_file_takes_anything_on_trust(oracle):
     "stated, weaker",
     [
         ("<= 3 * ", "<= 1 / 10 * "),
-        (">= 2 * lambda_0", ">= 1 * lambda_0"),
         (" subgaussian epsilon sigma ->", ""),
     ],
 )
@@ -94,14 +96,16 @@ def test_a_stronger_theorem_is_rejected(folder, stated, weaker):
 
 
 @needs_rocq
-def test_a_sharp_constant_cannot_be_lowered_in_the_lemmas_either(folder):
-    sources = development(prove(x * y <= 7, given=[x**2 + y**2 <= 14]).certificate.theorem, "sharp")
+def test_a_sharp_bound_cannot_be_improved_in_the_lemmas_either(folder):
+    """The statement and its reading change together, so it is the mathematics that fails, and not a type."""
+    sources = exported(*loading.select(["sharp.slow-rate-truth"]))
     compile_as_one(sources, folder)
-    lowered = {
-        name: text.replace("<= 7", "<= 6").replace("env 7)", "env 6)") for name, text in sources.items()
-    }
-    with pytest.raises(NotAccepted, match="entails"):
-        compile_as_one(lowered, folder)
+    lower_constant = r"(<= |val_whole env )3(?= / 4|\) \(val_whole env 4\))"
+    weaker_hypothesis = r"(>= |reads_ge V\d+ \(val_mul \(val_whole env )2"
+    for number in (lower_constant, weaker_hypothesis):
+        changed = {name: re.sub(number, r"\g<1>1", text) for name, text in sources.items()}
+        with pytest.raises(NotAccepted, match="entails"):
+            compile_as_one(changed, folder)
 
 
 @needs_rocq
@@ -137,12 +141,18 @@ def test_an_assumed_result_is_a_visible_hypothesis(folder):
 
 @pytest.mark.parametrize(
     "id, named",
-    [("thesis.A.1", r"Pr\(Z > t\)"), ("thesis.fenchel", "supremum")],
+    [("thesis.A.1", r"Pr\(Z > t\).*lacks: gaussian_integral, markov"), ("thesis.fenchel", "supremum")],
 )
 def test_what_the_library_lacks_is_refused_by_name(tmp_path, id, named):
     with pytest.raises(Unsupported, match=named):
         export(id, "--rocq", tmp_path / "rocq")
     assert not (tmp_path / "rocq").exists()
+
+
+def test_the_manual_lists_the_axioms_that_the_library_proves():
+    page = (Path(__file__).parents[2] / "docs" / "trust.md").read_text(encoding="utf-8")
+    table = page.partition("## What Rocq has rechecked")[2].split("\n\n")[2]
+    assert set(re.findall(r"`(\w+)`", table)) == set(LAWS)
 
 
 def test_a_claim_without_a_proof_is_refused():
