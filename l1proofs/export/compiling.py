@@ -26,13 +26,14 @@ def compile_file(folder: Path, name: str, *flags: str) -> str:
     """What Rocq prints."""
     if not shutil.which("coqc"):
         raise ValueError(HOW_TO_INSTALL)
-    small_heap = {"OCAMLRUNPARAM": "s=2M,o=200"}  # setting up the default one takes most of a second
+    # Setting up the default heap takes most of a second, and collecting it often a quarter of the rest.
+    heap = {"OCAMLRUNPARAM": "s=2M,o=600"}
     try:
         command = ["coqc", "-q", *FLAGS, *flags, name]
         done = subprocess.run(
             command,
             cwd=folder,
-            env=small_heap | dict(os.environ),
+            env=heap | dict(os.environ),
             capture_output=True,
             encoding="utf-8",
             errors="replace",
