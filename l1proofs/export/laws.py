@@ -61,6 +61,7 @@ LAWS: dict[str, tuple[LibraryLemma, ...]] = {
     "entrywise_order": _each(
         "law_entrywise_order_index {v} {j:assumed}", "law_entrywise_order {p:assumed} {v} {u}"
     ),
+    "negative_part": _each("law_negative_part {p:assumed} {v}"),
     "size": _each("law_size {S}"),
     "one_entry": _each("law_one_entry {v} {j:assumed}"),
     "threshold": _each("law_threshold {v} {t} {S}", "law_threshold_support {v} {S}"),

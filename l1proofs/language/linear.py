@@ -90,8 +90,12 @@ class _Regression:
         raise NotImplementedError
 
     def vector(self, name: str, length: sp.Symbol = p) -> Operand:
-        """Any fixed vector, of length p unless `length` is the model's n."""
+        """Any fixed vector. A length is the model's n or p, or another positive integer symbol."""
         return build(vectors.VectorSymbol, name, length)
+
+    def ones(self, length: sp.Symbol = p) -> Operand:
+        """The vector whose entries are all 1."""
+        return build(vectors.Ones, length)
 
     def subset(self, name: str, support_of: Operand | None = None) -> Operand:
         """Any fixed set of columns, or else the set on which a vector is non-zero."""
@@ -119,9 +123,9 @@ class _Regression:
         """The orthogonal projection on the span of the columns in S, which need not be independent."""
         return LinearMap(lambda vector: build(selections.Projected, self.X, S, vector), shown=f"P[{S}]")
 
-    def matrix(self, name: str) -> Operand:
-        """Any fixed matrix with n rows and p columns."""
-        return build(matrices.Design, name, self.n, self.p, matrices.FREE)
+    def matrix(self, name: str, rows: sp.Symbol = n) -> Operand:
+        """Any fixed matrix with p columns."""
+        return build(matrices.Design, name, rows, self.p, matrices.FREE)
 
     def any_norm(self, name: str) -> Norm:
         """Any fixed norm on vectors of length p."""

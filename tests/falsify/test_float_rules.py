@@ -31,6 +31,7 @@ OF_RESPONSE = [
     *(selections.Above(u, Fraction(5, 2)), selections.EntryPowers(u, -2)),
 ]
 OF_DESIGN = [
+    vectors.Ones(p),
     *(vectors.UnitVector(j), matrices.ColumnNorms(X), matrices.RowMaxima(X), sparsity.SmallestEntry(0 * v)),
     *(op(X, S, L) for op in (design.Compatibility, *design.RESTRICTED) for L in (3, sqrt(2))),
     *(op(X, size, 1) for op in design.ON_ONE_SET for size in (0, Fraction(5, 2))),

@@ -224,6 +224,7 @@ FORMS = {
         lambda g: [MinimumEntry(g.coefficients()), unit],
         lambda g: [MinimumEntry(g.coefficients()), g.plain()],
     ],
+    "negative_part": [lambda g: [MinimumEntry(g.coefficients())]],
     "unit_norm": [lambda g: [unit]],
     "sign_vector": [lambda g: [g.coefficients()]],
     "support": [lambda g: [g.support()]],

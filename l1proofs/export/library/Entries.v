@@ -83,6 +83,14 @@ Section Entries.
     - apply Rle_antisym; [rewrite E; apply (least_below n (c · v) j H)|]. apply minimum_above. intros i ?%B. unfold scaled. nra.
     - split; [apply Rle_ge, minimum_above|apply total_eq]; intros i ?%B; unfold masked, ones; [destruct (J i); lra|by_signs].
   Qed.
+  Lemma law_negative_part v : ⟨ones n, v⟩ - ‖v‖₁ <= 2 * minimum_entry v.
+  Proof.
+    unfold minimum_entry. destruct (least_attained n v P) as (j & H & ->).
+    assert (E : ‖v‖₁ = ⟨ones n, v⟩ + total n (fun i => Rabs (v i) - v i)).
+    { unfold inner, ones. rewrite total_plus. apply total_eq; intros; ring. }
+    apply (total_entry n (fun i => Rabs (v i) - v i)) in H; [rewrite E; revert H|intro]; clear E; cbv beta;
+    [pose proof (Rle_abs (- v j)) as A; rewrite Rabs_Ropp in A|pose proof (Rle_abs (v i))]; lra.
+  Qed.
   Lemma law_entrywise_order_index v {J} : is_coordinate J -> minimum_entry v <= ⟨unit_vector J, v⟩.
   Proof. at_index j H. now apply least_below. Qed.
   Lemma law_entrywise_order v u : minimum_entry u + minimum_entry v <= minimum_entry (u ⊕ v) /\

@@ -15,6 +15,8 @@ from l1proofs.trusted.terms.instance import BUILT_IN, Rule
 from l1proofs.trusted.terms.term import Operator, Term
 from l1proofs.trusted.theories import matrices, selections, sparsity, vectors
 
+MAX_ONES = 20_000
+
 
 def _times(matrix: np.ndarray, v: np.ndarray) -> np.ndarray:
     if matrix.ndim > 2:
@@ -85,6 +87,13 @@ def _from_parts(term: Term, value: Any) -> Any:
     return _OF_PARTS[term.op](*parts)
 
 
+def _ones(term: Term, value: Any) -> np.ndarray:
+    """No drawn vector need share its length, so nothing else keeps that small."""
+    if (length := value.whole(term.n)) > MAX_ONES:
+        raise Undecided("a length is too large")
+    return np.ones(length)
+
+
 def _has_its_columns(X: Term, rows: Any, value: Any) -> bool:
     if not value.fits(X, rows):
         return False
@@ -97,5 +106,5 @@ def _has_its_columns(X: Term, rows: Any, value: Any) -> bool:
     return not excess.any() if matrices.columns_of(X) == matrices.NORMALISED else excess.max() <= 0
 
 
-RULES: dict[Operator, Rule] = dict.fromkeys(_OF_PARTS, _from_parts)
+RULES: dict[Operator, Rule] = dict.fromkeys(_OF_PARTS, _from_parts) | {vectors.Ones: _ones}
 ADMITS = dict.fromkeys((matrices.Design, matrices.TwoLevelDesign), _has_its_columns)

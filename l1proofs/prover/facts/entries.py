@@ -21,6 +21,7 @@ from l1proofs.trusted.theories.vectors import (
     Coordinate,
     Entrywise,
     Inner,
+    MinimumEntry,
     NamedVector,
     Norm2,
     NormInf,
@@ -120,6 +121,49 @@ def _beyond_the_threshold(e: Term, above: Term, prove: Prover) -> list[Source]:
     return [Lemma("threshold", theorem, {v: above.v, t: above.t})] if theorem else []
 
 
+def plainly_nonnegative(scope: Scope) -> Arguments:
+    if scope.find(MinimumEntry):
+        yield from ((vector,) for vector in scope.stated(UnitVector, Ones, EntryPowers))
+
+
+def _no_negative_entry(vector: Term, prove: Prover) -> list[Source]:
+    """A vector has none if its entries add up to its ℓ1 norm."""
+    if vector.op is UnitVector:
+        facts = uses(("entry", Inner(vector, Ones(vector.length))), ("unit_norm", vector))
+    else:
+        entry = Inner(UnitVector(Coordinate("any entry", vector.length)), vector)
+        each = prove(Judgement(Abs(entry) <= entry), uses(("entry", entry)))
+        facts = (Lemma("entry", lifted(each, entry.u.j)),) if each else ()
+    least = MinimumEntry(vector)
+    theorem = prove(Judgement(least >= 0), (*facts, *uses(("negative_part", least))))
+    return [Lemma("negative_part", theorem)] if theorem else []
+
+
+def stated_least_entries(scope: Scope) -> Arguments:
+    yield from ((least,) for least in scope.stated(MinimumEntry) if scope.stated(Ones))
+
+
+def stated_ones(scope: Scope) -> Arguments:
+    yield from ((ones,) for ones in scope.stated(Ones))
+
+
+def _norms_of_ones(ones: Term, prove: Prover) -> list[Source]:
+    """Two are sums over the entries. The largest entry is known from its being a vector of signs."""
+    e, rest = UnitVector(Coordinate("any entry", ones.length)), ones - Signs(ones)
+    one, facts = Inner(e, ones), uses(("entry", Inner(e, ones)), ("entry", Inner(e, Signs(ones))))
+    each = (
+        prove(Judgement(goal), facts) for goal in (Eq(Abs(one), 1), Eq(one**2, 1), Eq(Abs(Inner(e, rest)), 0))
+    )
+    sums: list[Source] = [Lemma("entry", lifted(theorem, e.j)) for theorem in each if theorem]
+    bounds = uses(
+        ("sign_vector", ones),
+        ("triangle", NormInf(rest), NormInf(Signs(ones))),
+        *(("full_norm_comparison", v) for v in (rest, ones)),
+    )
+    largest = prove(Judgement(Eq(NormInf(ones), 1)), (*sums, *bounds))
+    return [*sums[:2], Lemma("entry", largest)] if largest else sums[:2]
+
+
 def weighted_squares(scope: Scope) -> Arguments:
     """The normal form does not know that w∘v is linear in v. Its products are, once w is moved across."""
     squared = [norm.v for norm in scope.find(Norm2) if norm.v.op is Entrywise]
@@ -143,10 +187,13 @@ def _moved_across(weights: Term, first: Term, second: Term, prove: Prover) -> li
 
 RULES = (
     Rule("entry", weighted_squares, tier=0, derive=_moved_across),
-    Rule("entry", definitions, tier=1),
+    Rule("entry", definitions, tier=0),
     Rule("entry_range", of_stated_extremes, tier=1),
-    Rule("entry_range", constrained_entries, tier=1),
-    Rule("full_norm_comparison", constrained_vectors, tier=1),
-    Rule("threshold", of_masking_thresholds, tier=1, derive=_beyond_the_threshold),
+    Rule("entry_range", constrained_entries, tier=0),
+    Rule("full_norm_comparison", constrained_vectors, tier=0),
+    Rule("threshold", of_masking_thresholds, tier=0, derive=_beyond_the_threshold),
+    Rule("negative_part", plainly_nonnegative, tier=1, derive=_no_negative_entry),
+    Rule("negative_part", stated_least_entries, tier=2),
+    Rule("entry", stated_ones, tier=2, derive=_norms_of_ones),
     Rule("entry_of_support", of_masking_supports, tier=1),
 )

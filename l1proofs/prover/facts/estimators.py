@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import product
+from itertools import permutations, product
 
-from l1proofs.prover.facts.optimality import at_an_entry, balance
+from l1proofs.prover.facts.optimality import at_an_entry, balance, pulls
 from l1proofs.prover.facts.scope import Arguments, Contrast, Rule, Scope
 from l1proofs.prover.facts.vectors import unmasked
-from l1proofs.trusted.terms.term import ONE, Correlations, Masked, Operator, Term
+from l1proofs.trusted.terms.term import ONE, Correlations, Image, Masked, Operator, Sum, Term
 from l1proofs.trusted.terms.traversal import find, walk
 from l1proofs.trusted.theories.norms import GENERAL_NORMS, Aligned, DualNormOf, NormOf, of_another
 from l1proofs.trusted.theories.peaks import Peak
@@ -181,14 +181,24 @@ def constrained_changes(scope: Scope) -> Arguments:
                 yield (change.v,)
 
 
+def _measures_a_gradient(scope: Scope, estimator: Term, measure: Term) -> bool:
+    """Whether a norm or an entry is about optimality conditions that the fact `optimality` does not give."""
+    if measure.v.length is not estimator.length or balance(estimator):
+        return False
+    is_pull = scope.direction(measure.v) in (scope.direction(vector) for _, vector in pulls(estimator))
+    correlations = find(Correlations, measure)
+    return (is_pull and measure.op in (DualNormOf, NormInf)) or estimator in walk(
+        *correlations, into_names=False
+    )
+
+
 def _toward_a_dual_norm(scope: Scope, *kinds: Operator) -> Iterator[tuple[Contrast, Term]]:
     """An estimator beside itself moved by a step, and the norm of its residual's correlations that the step
     attains. Growth along it gives the optimality conditions, as the fact `optimality` does for an ℓ1 penalty.
     """
     bounded = [other for each in scope.comparisons() for _, other, _ in each.norms(*kinds)]
     for (estimator, problem), norm in product(scope.estimators().items(), [*scope.stated(*kinds), *bounded]):
-        correlations = find(Correlations, norm) if norm.v.length is estimator.length else []
-        if not balance(estimator) and estimator in walk(*correlations, into_names=False):
+        if _measures_a_gradient(scope, estimator, norm):
             for step in _attaining(norm):
                 yield from ((Contrast(estimator, estimator + each, problem), norm) for each in (step, -step))
 
@@ -218,7 +228,10 @@ def vanishing_gradients(scope: Scope) -> Arguments:
 
 
 def steps_in_the_penalty(kinds: tuple[Operator, ...], scope: Scope) -> Arguments:
-    for each, _ in _toward_a_dual_norm(scope, *NORMS, DualNormOf):
+    for each in (
+        *(each for each, _ in _toward_a_dual_norm(scope, *NORMS, DualNormOf)),
+        *_toward_an_entry(scope),
+    ):
         yield from ((own, _signed(change)) for own, _, change in each.norms(*kinds))
 
 
@@ -226,6 +239,25 @@ def stated_entries(scope: Scope) -> Arguments:
     for entry in scope.stated(Inner):
         if entry.u.op is UnitVector and entry.v in scope.estimators() and balance(entry.v):
             yield entry.v, entry.u
+
+
+def _toward_an_entry(scope: Scope) -> Iterator[Contrast]:
+    """An estimator beside itself with one entry moved, where the gradient's entry there is stated."""
+    for (estimator, problem), entry in product(scope.estimators().items(), scope.stated(Inner)):
+        e, v = (entry.u.v, entry.u.X.T @ entry.v) if entry.u.op is Image else entry.args
+        if e.op is UnitVector and _measures_a_gradient(scope, estimator, Inner(e, v)):
+            yield from (Contrast(estimator, estimator + step, problem) for step in (e, -e))
+
+
+def along_an_entry(scope: Scope) -> Arguments:
+    yield from ((each.estimator, each.other) for each in _toward_an_entry(scope))
+
+
+def feasible_at_zero(scope: Scope) -> Arguments:
+    """The constraints say something of an entry only once some vector is known to meet them."""
+    for estimator, problem in scope.estimators().items():
+        if problem.constraints and scope.stated(UnitVector):
+            yield estimator, 0 * estimator
 
 
 def stated_signs(scope: Scope) -> Arguments:
@@ -269,6 +301,13 @@ def ordered_entries(scope: Scope) -> Arguments:
         )
 
 
+def ordered_sums(scope: Scope) -> Arguments:
+    """In both orders, as the axiom has another form for a unit vector."""
+    for least in scope.find(MinimumEntry):
+        if least.v.op is Sum:
+            yield from ((MinimumEntry(u), v) for u, v in permutations(least.v.args))
+
+
 RULES = (
     Rule("minimality", against_declared_vectors, tier=0, stage=0),
     Rule("growth", against_declared_vectors, tier=2, stage=0),
@@ -294,6 +333,8 @@ RULES = (
     Rule("triangle", ends_beside_zero, tier=4),
     Rule("full_norm_comparison", changes_beside_zero, tier=4, stage=2),
     Rule("growth", along_a_dual_norm, tier=2, stage=0),
+    Rule("growth", along_an_entry, tier=1, stage=0),
+    Rule("minimality", feasible_at_zero, tier=0, stage=0),
     Rule("growth", along_a_projection, tier=2, stage=0),
     Rule("optimality", stated_entries, tier=1, derive=at_an_entry),
     Rule("holder", stated_signs, tier=1),
@@ -305,4 +346,5 @@ RULES = (
     Rule("norm_triangle", partial(steps_in_the_penalty, GENERAL_NORMS), tier=2),
     Rule("minimum_entry", least_entries, tier=1, stage=2),
     Rule("entrywise_order", ordered_entries, tier=2),
+    Rule("entrywise_order", ordered_sums, tier=1),
 )

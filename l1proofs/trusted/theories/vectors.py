@@ -180,5 +180,10 @@ AXIOMS = (
             ),
         ),
     ),
+    Axiom(
+        "negative_part",
+        "No entry is below the sum of the negative ones",
+        Form([MinimumEntry(v)], Inner(Ones(p), v) - Norm1(v) <= 2 * MinimumEntry(v)),
+    ),
     Axiom("unit_norm", "A unit vector has norm 1", Form([unit], And(*(Eq(norm(unit), 1) for norm in NORMS)))),
 )
