@@ -15,10 +15,17 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from statistics import median
+from statistics import mean
 
 PINNED = Path(__file__).parents[1] / "tests" / "stored" / "verdicts-c260a5a.json"
-TARGETS = {"first run": 3, "edited file": 2.5, "catalogue, no cache": 2, "catalogue, unchanged": 8}
+TARGETS = {
+    "first run": 3,
+    "one claim edited": 2.5,
+    "both claims edited": 2.5,
+    "catalogue, no cache": 2,
+    "catalogue, unchanged": 8,
+}
+EDITS = 6
 TWO_CLAIMS = """
 from sympy import Rational
 from l1proofs import Claim, LinearModel, norm2
@@ -28,12 +35,6 @@ prediction, unit = norm2(m.X @ (m.beta_hat - m.beta0)) ** 2 / m.n, m.lam**2 * m.
 given = [m.lam >= 2 * m.lam0, m.phi > 0]
 Claim("oracle", prediction <= {} * unit, given, probability=1 - m.delta)
 Claim("too-good", prediction <= Rational(1, {}) * unit, [*given, m.noise_event], expect="refuted")
-"""
-COMPILE_SOLVERS = """
-import numpy as np, l1proofs as lp
-X = np.random.default_rng(0).normal(size=(40, 12))
-lp.lasso(X, X @ X.T, 1), lp.lasso(X, np.sign(X[:, 0]), 0.1, "logistic"), lp.best_subset(X, X[:, 0], 1)
-lp.compatibility(X, range(11)), lp.restricted_eigenvalue(X[:, :4], [0, 1])
 """
 
 
@@ -61,15 +62,15 @@ class Installation:
             sys.exit(f"{self.python} exited with {done.returncode}\n{done.stderr.decode()}")
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, done.stdout
 
-    def check(self, *targets: str, **environment: str) -> tuple[float, int]:
+    def check(self, *targets: str) -> tuple[float, int]:
         """The time, and the trials of the claims that are not refuted, as a refutation ends them."""
-        seconds, out = self.run("-m", "l1proofs", "check", *targets, "--json", "--jobs", "1", **environment)
+        seconds, out = self.run("-m", "l1proofs", "check", *targets, "--json", "--jobs", "1")
         entries = json.loads(out)["claims"] + json.loads(out)["steps"]
         return seconds, sum({e["id"]: e["trials"] for e in entries if e["verdict"] != "refuted"}.values())
 
     def two_claims(self, true: int, false: int, **environment: str) -> float:
         (self.folder / "mine.py").write_text(TWO_CLAIMS.format(true, false))
-        return self.check("mine.py", **environment)[0]
+        return self.run("-m", "l1proofs", "check", "mine.py", **environment)[0]
 
 
 def main() -> int:
@@ -85,7 +86,7 @@ def main() -> int:
     def report(name: str, before: float, after: float) -> None:
         ratios[name] = before / after
         print(
-            f"{name:22}{before:7.1f} s{after:7.1f} s{before / after:6.1f}x  (target {TARGETS[name]})",
+            f"{name:22}{before:7.2f} s{after:7.2f} s{before / after:6.2f}x  (target {TARGETS[name]})",
             flush=True,
         )
 
@@ -100,14 +101,18 @@ def main() -> int:
             "first run",
             *(each.two_claims(3, 10, NUMBA_CACHE_DIR=str(each.folder / "empty")) for each in both),
         )
-        # Both claims change each time, so the cache is of no help.
-        edits = [[each.two_claims(3 + edit, 10 + edit) for each in both] for edit in (1, 2, 3)]
-        report("edited file", *map(median, zip(*edits, strict=True)))
+        in_turn = [(3 + (edit + 1) // 2, 10 + edit // 2) for edit in range(1, EDITS + 1)]
+        together = [
+            (3 + EDITS + edit, 10 + EDITS + edit) for edit in range(EDITS)
+        ]  # so the cache is of no help
+        for name, edits in (("one claim edited", in_turn), ("both claims edited", together)):
+            times = [[each.two_claims(*edit) for each in both] for edit in edits]
+            report(name, *map(mean, zip(*times, strict=True)))
         if not options.quick:
             pinned = json.loads(PINNED.read_bytes())
             ids = [entry["id"] for entry in pinned["claims"] + pinned["steps"]]
-            for each in both:
-                each.run("-c", COMPILE_SOLVERS)
+            for each in both:  # compiles the solvers that these claims need
+                each.check(*ids, "--seed", "1", "--trials", "10")
             # The second starts with no entry for the catalogue, and pays for writing them.
             (before, old_trials), (after, new_trials) = old.check(*ids), new.check(*ids)
             report("catalogue, no cache", before, after)
