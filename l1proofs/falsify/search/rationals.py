@@ -130,10 +130,14 @@ def exact_violation(draw: Draw) -> Counterexample | None:
             if is_suspect(goal, value := FloatInstance(data, seed)) and value.slack(goal) <= clearly:
                 return confirmed(small.judgement, data, seed)
         raise Undecided("no exact instance nearby seems to fail")
-    found = confirmed_nearby(draw)
-    if found is None:
+    # A narrow failure may be only rounding. A clear one is shrunk first, as a large draw is slow to recheck.
+    is_clear = draw.value.slack(draw.judgement.goal, kindly=True) < -CLEAR_FAILURE
+    found = None if is_clear else confirmed_nearby(draw)
+    if not (is_clear or found):
         return None
     small = _smaller(draw, CLEAR_FAILURE)
     with suppress(Undecided):
         found = (small is not draw and confirmed_nearby(small)) or found
-    return simplified(found)
+    if is_clear and not found:
+        found = confirmed_nearby(draw)
+    return found and simplified(found)
