@@ -29,6 +29,10 @@ class Row:
         return found
 
     @cached_property
+    def divides(self) -> bool:
+        return any(min(exponents) < 0 for exponents in self.exponents.values())
+
+    @cached_property
     def opposite(self) -> Poly:
         return -self.poly
 

@@ -19,6 +19,7 @@ class AtomSigns:
         self._direction = {atom: 1 if row.poly.leading > 0 else -1 for atom, row in rows.items()}
         self._tidied: dict[Row, Row | None] = {}
         self._monomials: dict[Monomial, Row] = {}
+        self._uninformative: set[Row] = set()
 
     def is_positive(self, atom: Atom) -> bool:
         return atom in self.strict and self._direction[atom] > 0
@@ -80,6 +81,8 @@ class AtomSigns:
 
     def learnt(self, row: Row) -> dict[Atom, Row]:
         """The stronger signs that follow from a tidy row, as x > 0 does from x - y**2 - 1 >= 0."""
+        if row in self._uninformative:
+            return {}
         for monomial, coefficient in row.poly.terms.items():
             if len(monomial) != 1 or monomial[0][1] != 1 or monomial[0][0] in self.strict:
                 continue
@@ -97,13 +100,16 @@ class AtomSigns:
             sign = (oriented + self.magnitude(Poly(rest)) if rest else oriented).scaled(1 / abs(coefficient))
             if atom not in self.rows or self.rows[atom].poly == sign.poly:
                 return {atom: sign}
+        self._uninformative.add(row)
         return {}
 
 
 def reduced(row: Row, equation: Row, atom: Atom, leading: Row) -> Row:
     """The pseudo-remainder of a row by an equation, whose leading coefficient in the atom is `leading` > 0."""
+    if atom not in row.exponents:
+        return row
     order = max(equation.exponents[atom])
-    while max(row.exponents.get(atom, [0])) >= order and not row.poly.denominators:
+    while max(row.exponents.get(atom, [0])) >= order and not row.divides:
         top = max(row.exponents[atom])
         row = leading * row + multiple(
             -coefficients(row.poly, atom)[top] * power(atom, top - order), equation

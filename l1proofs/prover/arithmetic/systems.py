@@ -194,7 +194,7 @@ def _compared(row: Row, table: dict[Poly, Row]) -> Row | None:
 
 def _best_pivot(system: System) -> tuple[Row, Atom] | None:
     """An equation and an atom to solve it for, which make the other rows grow least."""
-    equations = [row for row in system.rows if row.is_equation and not row.poly.denominators]
+    equations = [row for row in system.rows if row.is_equation and not row.divides]
     if not equations:
         return None
     rows = list(rows_in(system.items))
@@ -202,9 +202,7 @@ def _best_pivot(system: System) -> tuple[Row, Atom] | None:
     for row in rows:
         for atom, exponents in row.exponents.items():
             weight[atom] += max(exponents) ** 2
-    dividing = {
-        atom for row in rows if any(min(e) < 0 for e in row.exponents.values()) for atom in row.exponents
-    }
+    dividing = {atom for row in rows if row.divides for atom in row.exponents}
 
     options = []
     for equation in equations:
@@ -231,6 +229,5 @@ def _best_pivot(system: System) -> tuple[Row, Atom] | None:
 def _can_lower(rows: list[Row], equation: Row, atom: Atom) -> bool:
     order = max(equation.exponents[atom])
     return any(
-        row is not equation and max(row.exponents.get(atom, [0])) >= order and not row.poly.denominators
-        for row in rows
+        row is not equation and max(row.exponents.get(atom, [0])) >= order and not row.divides for row in rows
     )
