@@ -92,8 +92,17 @@ def _prepare_worker() -> None:
 
 
 def collect_garbage_rarely() -> None:
-    gc.set_threshold(50_000)  # by default, sympy's many small objects set off collections all the time
-    atexit.register(gc.freeze)  # and the last one, as Python ends, takes a fifth of a short run
+    """By default sympy's many small objects set off collections all the time. A short run needs none."""
+
+    def after_the_first(phase: str, _: object) -> None:
+        if phase == "stop":
+            gc.callbacks.remove(after_the_first)
+            gc.freeze()  # most of what is left belongs to modules, and stays
+            gc.set_threshold(50_000)
+
+    gc.set_threshold(1_000_000)
+    gc.callbacks.append(after_the_first)
+    atexit.register(gc.freeze)  # the last collection, as Python ends, takes a fifth of a short run
 
 
 def _connect(scheduler: str) -> Any:

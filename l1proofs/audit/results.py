@@ -13,7 +13,6 @@ from l1proofs.falsify.search.found import Counterexample
 from l1proofs.language.certificates import ProofCertificate
 from l1proofs.language.notebooks import claim_as_latex
 from l1proofs.prover.explain.chains import ProofChain
-from l1proofs.prover.explain.explanation import explain
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.kernel.theorems import Theorem
 from l1proofs.trusted.terms.term import Term
@@ -160,6 +159,8 @@ class Result(Findings):
 
 
 def chain_of(explained: Explained) -> ProofChain:
+    from l1proofs.prover.explain.explanation import explain  # only `show` and the report print proofs
+
     return explain(*explained)
 
 
