@@ -46,7 +46,7 @@ def _orthogonal(design: Term, n: int, p: int, draw: Draw) -> np.ndarray:
     """Columns of norm √n, as far as there are enough rows."""
     block = min(n & -n, 64)
     if p <= block:
-        return np.tile(_hadamard(block)[:, :p], (n // block, 1))
+        return np.concatenate([_hadamard(block)[:, :p]] * (n // block))
     entries = _gaussian(design, n, p, draw)
     entries[:, :n] = np.linalg.qr(entries[:, :n])[0] * math.sqrt(n)
     return entries
@@ -147,13 +147,13 @@ def _design(design: Term, draw: Draw) -> np.ndarray:
         raise Unmet(f"{design} would be too large")
     inside, signs = planted(design.p, draw)
     shape = draw.choice((design, "shape"), list(SHAPES), list(SHAPES.values()))
-    if inside.sum() > MAX_CORRELATED_SUPPORT:
+    if (s := np.count_nonzero(inside)) > MAX_CORRELATED_SUPPORT:
         if n < p:
             raise Unmet(f"{design} would be too costly")
         shape = _orthogonal
-    draw.niche.append((shape, p > 1, n < p, inside.sum() > 4))
+    draw.niche.append((shape, p > 1, n < p, s > 4))
     X = shape(design, n, p, draw)
-    if inside.sum() <= MAX_CORRELATED_SUPPORT:
+    if s <= MAX_CORRELATED_SUPPORT:
         X = X + draw.nudge(design, X.shape)
     X *= signs * np.sqrt(n / (X * X).sum(axis=0))
     if columns_of(design) == NORMALISED:

@@ -51,7 +51,13 @@ def _pattern(name: Any, length: Term, draw: Draw, weights: tuple[float, ...]) ->
     kind = draw.choice((name, "pattern"), ("planted", "all", "random", "rest", "larger", "none"), weights)
     if kind in ("random", "larger"):
         return (draw.rng((name, "subset")).random(len(inside)) < 0.5) | (inside & (kind == "larger"))
-    return {"planted": inside.copy(), "all": inside | True, "rest": ~inside, "none": inside & False}[kind]
+    return (
+        inside.copy()
+        if kind == "planted"
+        else ~inside
+        if kind == "rest"
+        else np.full(len(inside), kind == "all")
+    )
 
 
 def _has_support(leaf: Term, draw: Draw) -> bool:
@@ -61,12 +67,13 @@ def _has_support(leaf: Term, draw: Draw) -> bool:
 def _entries(name: Any, leaf: Term, length: Term, draw: Draw) -> np.ndarray:
     has_support = _has_support(leaf, draw)
     mask = _pattern(name, length, draw, (20, 0, 1, 0, 0, 0) if has_support else (8, 7, 3, 1, 1, 0.5))
-    mask &= mask.sum() <= 8 or not has_support or planted(length, draw)[0]
+    if has_support and np.count_nonzero(mask) > 8:
+        mask &= planted(length, draw)[0]
     kind = draw.choice((name, "entries"), ("equal", "gaussian", "signs", "uneven"), (10, 5, 2, 3))
     if kind == "equal" or draw.is_extreme:
         return mask * planted(length, draw)[1]
     entries = draw.rng((name, "values")).standard_normal(len(mask))
-    return mask * {"gaussian": entries, "signs": np.sign(entries), "uneven": entries**5}[kind]
+    return mask * (entries if kind == "gaussian" else np.sign(entries) if kind == "signs" else entries**5)
 
 
 def _vector(leaf: Term, draw: Draw) -> np.ndarray:
@@ -126,7 +133,7 @@ def _relatives(leaf: Term, draw: Draw) -> list[tuple[Term | None, Term]]:
 def _set(leaf: Term, draw: Draw) -> np.ndarray:
     length_of(leaf, draw)
     mask = _pattern(leaf, leaf.length, draw, (14, 1, 3, 0.5, 2, 0.5))
-    return mask if mask.sum() <= 8 else planted(leaf.length, draw)[0]
+    return mask if np.count_nonzero(mask) <= 8 else planted(leaf.length, draw)[0]
 
 
 def _coordinate(leaf: Term, draw: Draw) -> np.ndarray:
@@ -156,7 +163,7 @@ def _noise(noise: Term, draw: Draw) -> np.ndarray:
         )
     else:
         target = np.clip(draw.rng((noise, "cube")).uniform(-2, 2, len(signs)), -1, 1)
-    target = np.clip(target + draw.nudge(noise, target.shape), -1, 1)
+    target = np.maximum(np.minimum(target + draw.nudge(noise, target.shape), 1), -1)
     share = draw.choice((noise, "share"), (1 / 2, 1, 1 / 4, None), (3, 1, 1, 5))
     level = unit(draw) * (share or draw.log_uniform((noise, "level"), 0.03, 30))
     shortest = np.linalg.lstsq(X.T, target * (n * level), rcond=1e-9)[0]

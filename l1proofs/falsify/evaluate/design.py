@@ -38,7 +38,7 @@ MAX_PATTERNS = 1000
 def fixed(term: Term, value: Any) -> Any:
     """The value of a part that a rule cannot take at many outcomes at once, nor as an interval."""
     result = value(term)
-    if not isinstance(result, float | np.ndarray) or np.ndim(result) != len(term.shape):
+    if (0 if isinstance(result, float) else getattr(result, "ndim", None)) != len(term.shape):
         raise Undecided(term)
     return result
 
@@ -121,7 +121,7 @@ def _on_cones(term: Term, value: Any) -> Any:
     if term.op in design.ON_ONE_SET:
         where: Any = design.support_size(term, value)
     else:
-        where = tuple(np.flatnonzero(fixed(term.S, value)).tolist())
+        where = tuple(fixed(term.S, value).nonzero()[0].tolist())
     if not where:
         return 1.0
     X = fixed(term.X, value)

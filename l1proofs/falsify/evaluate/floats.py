@@ -39,6 +39,13 @@ class FloatArithmetic(Instance):
             raise StatementError("expected a number or a list of numbers, not '{}'", data)
         return float(self(data) if isinstance(data, Term) else data)
 
+    def all_of(self, terms: Sequence[Term]) -> list[Any]:
+        """Most parts are known already, and a look-up is several times quicker than a call."""
+        known, values = self.known, []
+        for term in terms:
+            values.append(known[term] if term in known else self(term))
+        return values
+
     def read(self, leaf: Term, data: Any) -> Any:
         if leaf.sort != SET:
             return super().read(leaf, data) if leaf.op.read else self.array(data)
@@ -47,15 +54,19 @@ class FloatArithmetic(Instance):
 
     def holds(self, statement: Term, negated: bool = False) -> bool:
         if accepted := ACCEPTED_SIGNS.get(statement.op):
-            left, right = self(statement.args[0]), self(statement.args[1])
+            left, right = self.all_of(statement.args)
             if isinstance(left, float) and isinstance(right, float) and math.isfinite(gap := left - right):
                 sign = 0 if abs(gap) <= ROUNDING * (abs(left) + abs(right)) else 1 if gap > 0 else -1
                 return (sign in accepted) != negated
         return super().holds(statement, negated)
 
     def whole(self, term: Term) -> int:
-        number = self(term)
+        number = self.known.get(term)
         return int(number) if type(number) is float and number.is_integer() else super().whole(term)
+
+    def fits(self, term: Term, entries: Any) -> bool:
+        is_plain = type(entries) is np.ndarray and entries.shape == tuple(map(self.known.get, term.shape))
+        return is_plain or super().fits(term, entries)
 
     def has_shape(self, entries: Any, shape: tuple[int, ...]) -> bool:
         return (() if isinstance(entries, float) else np.asarray(entries).shape) == shape
@@ -101,10 +112,6 @@ class FloatArithmetic(Instance):
                 float(largest) if math.isfinite(largest := max(numbers)) else self.enclosure(largest, largest)
             )
         return self.enclosure(*map(max, zip(*map(ends, numbers), strict=True)))
-
-    def power(self, base: Any, exponent: Fraction) -> Any:
-        is_plain = isinstance(base, float) and 0 < base < math.inf
-        return self.raised(base, exponent) if is_plain else super().power(base, exponent)
 
     def raised(self, base: Any, exponent: Fraction) -> Any:
         if isinstance(base, Enclosure):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from l1proofs.falsify.evaluate.floats import snapped
+from l1proofs.falsify.evaluate.floats import ROUNDING, snapped
 from l1proofs.falsify.evaluate.intervals import Enclosure
 from l1proofs.trusted.errors import Undecided
 from l1proofs.trusted.terms import term as core
@@ -28,6 +28,10 @@ def _inner(u: np.ndarray, v: np.ndarray) -> Any:
     if u.ndim > 1 or v.ndim > 1:
         return np.einsum("...i,...i->...", u, v)
     return u.dot(v) if u is v else snapped(u.dot(v), np.abs(u).dot(np.abs(v)))
+
+
+def _count(v: np.ndarray) -> Any:
+    return np.float64(np.count_nonzero(v)) if v.ndim == 1 else (v != 0).sum(axis=-1, dtype=float)
 
 
 def _smallest_entry(v: np.ndarray) -> Any:
@@ -58,7 +62,7 @@ _OF_PARTS: dict[Operator, Callable[..., Any]] = {
     core.Correlations: lambda X, v: _times(X.swapaxes(-1, -2), v),
     core.Masked: np.multiply,
     core.Complement: np.logical_not,
-    vectors.Size: lambda S: S.sum(axis=-1, dtype=float),
+    vectors.Size: _count,
     vectors.UnitVector: lambda j: j.astype(float),
     vectors.Entrywise: np.multiply,
     vectors.Inner: _inner,
@@ -66,7 +70,7 @@ _OF_PARTS: dict[Operator, Callable[..., Any]] = {
     vectors.Norm2: lambda v: _inner(v, v) ** 0.5,
     vectors.NormInf: lambda v: np.abs(v).max(axis=-1),
     sparsity.Support: lambda v: v != 0,
-    sparsity.NonZeroCount: lambda v: (v != 0).sum(axis=-1, dtype=float),
+    sparsity.NonZeroCount: _count,
     sparsity.Signs: np.sign,
     sparsity.SmallestEntry: _smallest_entry,
     selections.Intersection: np.logical_and,
@@ -80,7 +84,7 @@ _OF_PARTS: dict[Operator, Callable[..., Any]] = {
 
 
 def _from_parts(term: Term, value: Any) -> Any:
-    parts = [value(part) for part in (term.args if term.name is None else term.args[1:])]
+    parts = value.all_of(term.args if term.name is None else term.args[1:])
     for part in parts:
         if type(part) is np.ndarray and part.dtype.hasobject:  # intervals, which go entry by entry
             return (term.op.value or BUILT_IN[term.op])(term, value)
@@ -97,13 +101,16 @@ def _ones(term: Term, value: Any) -> np.ndarray:
 def _has_its_columns(X: Term, rows: Any, value: Any) -> bool:
     if not value.fits(X, rows):
         return False
-    if matrices.columns_of(X) == matrices.FREE:
+    if (columns := matrices.columns_of(X)) == matrices.FREE:
         return True
     if X.op is matrices.TwoLevelDesign:
         wanted = value(X.n) * value.array(matrices.two_level_gram(X, value))
         return not snapped(rows.T @ rows - wanted, value(X.n) + np.abs(wanted)).any()
-    excess = value.add([(rows * rows).sum(axis=0), -value(X.n)])
-    return not excess.any() if matrices.columns_of(X) == matrices.NORMALISED else excess.max() <= 0
+    squares, n = (rows * rows).sum(axis=0), value(X.n)
+    excess = squares - n
+    return bool(
+        ((np.abs(excess) if columns == matrices.NORMALISED else excess) <= ROUNDING * (squares + n)).all()
+    )
 
 
 RULES: dict[Operator, Rule] = dict.fromkeys(_OF_PARTS, _from_parts) | {vectors.Ones: _ones}

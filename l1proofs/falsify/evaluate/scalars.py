@@ -6,9 +6,9 @@ import math
 from functools import lru_cache
 from typing import Any
 
-from l1proofs.trusted.terms.instance import Rule
+from l1proofs.trusted.terms.instance import BUILT_IN, Rule
 from l1proofs.trusted.terms.symbols import Symbol, kinds_of, signs_of
-from l1proofs.trusted.terms.term import Number, Operator, Term
+from l1proofs.trusted.terms.term import Add, Mul, Number, Operator, Pow, Term
 
 
 @lru_cache(maxsize=4096)
@@ -29,5 +29,20 @@ def _is_in_range(symbol: Term, number: Any, value: Any) -> bool:
     return Symbol.admits(symbol, number, value)
 
 
-RULES: dict[Operator, Rule] = {Number: lambda term, value: _rounded(term)}
+def _power(term: Term, value: Any) -> Any:
+    base, exponent = term.args
+    if exponent.op is Number and isinstance(number := value(base), float) and 0 < number < math.inf:
+        try:
+            return math.pow(number, _rounded(exponent))
+        except OverflowError:
+            pass
+    return BUILT_IN[Pow](term, value)
+
+
+RULES: dict[Operator, Rule] = {
+    Number: lambda term, value: _rounded(term),
+    Add: lambda term, value: value.add(value.all_of(term.args)),
+    Mul: lambda term, value: math.prod(value.all_of(term.args)),
+    Pow: _power,
+}
 ADMITS = {Symbol: _is_in_range}
