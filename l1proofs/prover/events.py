@@ -7,7 +7,7 @@ from itertools import combinations, permutations, product
 
 import sympy as sp
 
-from l1proofs.language.statements import conjuncts, is_strict
+from l1proofs.language.statements import conjuncts, is_inequality, is_strict, ordered
 from l1proofs.language.translation import evaluated, to_term
 from l1proofs.prover.facts.sources import Lemma, Source, fact
 from l1proofs.prover.scalars import rewritten, visible
@@ -28,15 +28,16 @@ from l1proofs.trusted.terms.term import SOURCE, Log, Not, Term
 from l1proofs.trusted.terms.traversal import find, substitute, walk
 from l1proofs.trusted.theories.chance import Noise, Probability, StandardNormal, law_of
 from l1proofs.trusted.theories.matrices import Design, TwoLevelDesign
+from l1proofs.trusted.theories.vectors import Size
 
 MAX_SUBSETS, MAX_LEVELS = 12, 3
 
 
-def _levels(tail: Tail, allowance: sp.Expr) -> Iterator[Term]:
+def _levels(count: Term, allowance: sp.Expr) -> Iterator[Term]:
     """Ways to write the t at which the tail bound is the allowance, or one of its terms."""
     for share in (allowance, *sp.Add.make_args(allowance)):
         if share.is_positive is not False and not find(Probability, to_term(share)):
-            whole = 2 * sp.log(evaluated(tail.count) / share)
+            whole = 2 * sp.log(evaluated(count) / share)
             whole = whole.replace(sp.log, lambda x: x.exp if isinstance(x, sp.exp) else sp.log(x))
             is_plain = whole.has(sp.log) or whole.is_nonnegative
             yield to_term(sp.sqrt(whole) if is_plain else sp.powdenest(sp.sqrt(whole), force=True))
@@ -101,7 +102,14 @@ def noise_bounds(
 def _likeliest_levels(tails: Iterable[Tail], judgement: Judgement) -> list[tuple[Tail, Term]]:
     """A level that brings in no new logarithm is the one that the statement's author had in mind."""
     allowance, present = evaluated(1 - judgement.terms[-1]), set(find(Log, *judgement.terms))
-    options = dict.fromkeys((tail, level) for tail in tails for level in _levels(tail, allowance))
+    limits = (ordered(h) for h in judgement.given if is_inequality(h) and not h.is_random)
+    largest = {size: limit for size, limit in limits if size.op is Size}
+    options = dict.fromkeys(
+        (tail, level)
+        for tail in tails
+        for count in (tail.count, substitute(tail.count, largest))
+        for level in _levels(count, allowance)
+    )
     return sorted(options, key=lambda option: len(set(find(Log, option[1])) - present))[:MAX_LEVELS]
 
 

@@ -25,9 +25,9 @@ from l1proofs.prover.scalars import has_only_symbols
 from l1proofs.prover.steering.balls import inside_balls
 from l1proofs.prover.steering.missing import what_is_missing
 from l1proofs.prover.steering.search import Steering
+from l1proofs.prover.steering.selection import by_a_norm
 from l1proofs.prover.steering.stages import (
     as_a_probability,
-    by_beta_min,
     noise_levels,
     parts_in_turn,
     through_a_tail,
@@ -322,7 +322,7 @@ class _SteeredSearch(_ProofSearch):
             parts = parts_in_turn(own.judgement, own.cited, self._part)
             own = Obligation(own.judgement, [], parts or [], own.budget)
             solution = own.solve(self.refuter) if parts else None
-        elif own.names is None and (parts := by_beta_min(own.judgement, own.cited, self._part)):
+        elif own.names is None and (parts := by_a_norm(own.judgement, own.cited, self._part)):
             own = Obligation(own.judgement, [], parts, own.budget)
             solution = own.solve(self.refuter)
         else:

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from l1proofs.language.statements import conjuncts, factors, is_inequality, ordered
+from l1proofs.prover.facts.scope import noises_in
 from l1proofs.prover.facts.sources import AxiomUse, Lemma, Source, without_guards
 from l1proofs.prover.means.expansion import Expander, Facts
 from l1proofs.prover.means.moments import closed_form, fitting, moment_fact
 from l1proofs.prover.means.tails import exceedances
 from l1proofs.prover.records import lifted
+from l1proofs.prover.scalars import rewritten
 from l1proofs.prover.tails import mean_of_maximum
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.kernel.theorems import Theorem
@@ -25,11 +27,13 @@ from l1proofs.trusted.terms.term import (
     Eq,
     Exp,
     Implies,
+    Log,
     Max,
     Mul,
     Not,
     Or,
     Term,
+    sqrt,
 )
 from l1proofs.trusted.terms.traversal import averages, find, substitute
 from l1proofs.trusted.theories.chance import Expectation, Integrable, Limit, Noise, Probability
@@ -80,7 +84,8 @@ class _Means:
         count = 0
         for term in self.judgement.terms:
             self.expander.normaliser.conditions(term)
-        for stage in (self._stated_means, self._chances, self._open_means, self._comparisons, self._maxima):
+        stages = (self._stated_means, self._chances, self._open_means, self._comparisons, self._maxima)
+        for stage in (*stages, self._through_the_maximum):
             stage()
             if len(self.sources) > count:
                 count = len(self.sources)
@@ -251,6 +256,16 @@ class _Means:
         for largest in find(NormInf, *self._stated()) if self.names is None else ():
             if largest.v.op is Correlations and largest.v.v.op is Noise:
                 self._add(mean_of_maximum(largest, lambda goal, facts: self.prove(goal, facts, [])))
+
+    def _through_the_maximum(self) -> None:
+        """A mean that is bounded by c·σ√(2n·log(2p)) may be that of a number below c·‖Xᵀε‖∞."""
+        goal = self.judgement.goal
+        mean, bound = ordered(goal) if is_inequality(goal) and self.names is None else (ZERO, ZERO)
+        for X, noise in noises_in(mean) if mean.op is Expectation and find(Log, bound) else ():
+            largest = NormInf(X.T @ noise)
+            factor = rewritten(bound / (noise.scale * sqrt(2 * X.n * Log(2 * X.p))))
+            self._add(mean_of_maximum(largest, lambda goal, facts: self.prove(goal, facts, [])))
+            self._compare(mean.x, factor * largest, [], None)
 
     def _comparisons(self) -> None:
         """Each cited pointwise inequality, and the goal with its means left out."""

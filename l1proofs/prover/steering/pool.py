@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, permutations, product
+from itertools import chain, combinations, combinations_with_replacement, permutations, product
 
 import sympy as sp
 
@@ -70,6 +70,9 @@ def products(vectors: Vectors) -> Candidates:
     for u, v in product(vectors.maxima, vectors.measured):
         if u.length is v.length and (v in vectors.errors or whole(v).op is not Correlations):
             yield use("holder", u, v[u.S] if u.op is Masked else v)
+    for u, v in product(dict.fromkeys(chain(*vectors.products)), vectors.vanishing):
+        if u.length is v.length:
+            yield from (use("cauchy_schwarz", u, v), use("full_norm_comparison", v))
     for u, v in combinations(vectors.euclidean, 2):
         if u.length is v.length:
             yield use("cauchy_schwarz", u, v)

@@ -5,11 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import product
 
 from l1proofs.language.statements import conjuncts, is_inequality, is_strict, ordered
 from l1proofs.prover.events import noise_bounds
-from l1proofs.prover.facts.sources import Lemma, Source, support_of
+from l1proofs.prover.facts.sources import Lemma, Source
 from l1proofs.prover.steering.levels import is_numeric, multiple, stated_levels
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.kernel.theorems import Theorem
@@ -17,9 +16,6 @@ from l1proofs.trusted.normal_form.normaliser import Normaliser
 from l1proofs.trusted.terms.term import Not, Term
 from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories.chance import Probability
-from l1proofs.trusted.theories.estimators import ESTIMATORS
-from l1proofs.trusted.theories.sparsity import Signs, SmallestEntry, Support
-from l1proofs.trusted.theories.vectors import NormInf
 
 Prover = Callable[[Judgement, Sequence[Source]], Theorem | None]
 
@@ -32,21 +28,6 @@ def parts_in_turn(judgement: Judgement, cited: Sequence[Source], prove: Prover) 
             return None
         lemmas.append(Lemma("part of the goal", theorem))
     return lemmas
-
-
-def by_beta_min(judgement: Judgement, cited: Sequence[Source], prove: Prover) -> list[Source] | None:
-    """A goal about signs or supports, from the error being below the smallest coefficient on the support."""
-    if not judgement.given[1:] or find(SmallestEntry, judgement.goal):
-        return None
-    estimators = find(ESTIMATORS, judgement.goal) if find((Support, Signs), judgement.goal) else []
-    for least, estimator in product(find(SmallestEntry, *judgement.given), estimators):
-        if least.v.length is estimator.length and least.v is not estimator:
-            named = (S for S in find(Support, *judgement.terms) if S.v is least.v)
-            is_close = NormInf((estimator - least.v)[next(named, support_of(least.v))]) < least
-            if last := prove(Judgement(judgement.goal, (is_close,)), []):
-                first = prove(Judgement(is_close, judgement.given), cited)
-                return [Lemma("beta-min", first), Lemma("no coefficient is lost", last)] if first else None
-    return None
 
 
 def as_a_probability(judgement: Judgement) -> Judgement | None:

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, permutations
 
+from l1proofs.prover.facts.design import ON_A_BLOCK
 from l1proofs.prover.facts.optimality import pulls
 from l1proofs.prover.facts.scope import Scope
 from l1proofs.prover.records import as_term
 from l1proofs.trusted.normal_form.linear_form import LinearForm
 from l1proofs.trusted.normal_form.polynomial import Poly
-from l1proofs.trusted.terms.term import Correlations, Image, Masked, Scaled, Sum, Term
+from l1proofs.trusted.terms.term import ZERO, Correlations, Eq, Image, Masked, Scaled, Sum, Term
 from l1proofs.trusted.terms.traversal import find
 from l1proofs.trusted.theories.chance import Noise
-from l1proofs.trusted.theories.design import Extremal, LargestEigenvalue, LeastEigenvalue
+from l1proofs.trusted.theories.design import EIGENVALUES, Extremal
 from l1proofs.trusted.theories.matrices import ColumnNorms, Design, TwoLevelDesign
 from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, SmallestEntry
 from l1proofs.trusted.theories.vectors import NORMS, Inner, Norm2, NormInf, UnitVector
@@ -45,7 +46,11 @@ class Vectors:
         self.euclidean = self._euclidean()
         """Those whose ℓ2 norm may be known."""
         ends = [part for vector in self.stated for part in _addends(whole(vector))]
-        self.measured = self._few([*map(whole, self.stated), *self.errors, *self.points(), *ends])
+        self.measured = self._few(
+            [*map(whole, self.stated), *self.errors, *self.points(), *ends, *self._links()]
+        )
+        nothing = (each.lhs for each in find(Eq, *scope.roots) if each.rhs is ZERO)
+        self.vanishing = [norm.v for norm in nothing if norm.op in NORMS]
 
     def points(self) -> list[Term]:
         """The declared and the fitted coefficient vectors."""
@@ -63,14 +68,20 @@ class Vectors:
         found = self.scope.distinct(vectors)
         return [v for i, v in enumerate(found) if sum(u.length is v.length for u in found[:i]) < MAX_VECTORS]
 
+    def _links(self) -> list[Term]:
+        """The triangle inequality goes two addends at a time, so a longer chain needs what lies between."""
+        points = self.scope.points()
+        if self.designs or not any(vector.op is Sum for vector in self.stated):
+            return []
+        return [u - v for u, v in combinations(points, 2) if u.length is v.length]
+
     def _errors(self) -> list[Term]:
         inside_responses = set(find(Image, *self.solutions))
         imaged = [image.v for image in self.scope.stated(Image) if image not in inside_responses]
         differences = [b - other for b, other in combinations(reversed(self.points()), 2)]
-        extremes = [] if imaged or self.solutions else self.scope.stated(LeastEigenvalue, LargestEigenvalue)
-        return self._few(
-            [*self.scope.errors(), *imaged, *differences, *self.solutions, *map(Extremal, extremes)]
-        )
+        extremes = [] if imaged or self.solutions else self.scope.stated(*EIGENVALUES)
+        attaining = [Extremal(each)[each.S] if each.op in ON_A_BLOCK else Extremal(each) for each in extremes]
+        return self._few([*self.scope.errors(), *imaged, *differences, *self.solutions, *attaining])
 
     def _maxima(self) -> list[Term]:
         stated = [norm.v for norm in self.scope.stated(NormInf) if norm.v.op is not ColumnNorms]
