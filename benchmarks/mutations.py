@@ -1,6 +1,6 @@
 """Mutate the proved claims of the catalogue, and count how many mutants the toolkit decides.
 
-    python benchmarks/mutations.py [ID-PATTERN]... [--jobs J] [--seed K]
+    python benchmarks/mutations.py [ID-PATTERN]... [--jobs J] [--seed K] [--sample CLAIMS]
 
 Every mutant that is proved is also attacked by the counterexample search, and one that is both fails the run.
 """
@@ -8,6 +8,7 @@ Every mutant that is proved is also attacked by the counterexample search, and o
 from __future__ import annotations
 
 import argparse
+import random
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -101,9 +102,12 @@ def main() -> int:
     parser.add_argument("patterns", nargs="*", metavar="ID-PATTERN")
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--sample", type=int, help="mutate only so many claims, drawn with the seed")
     options = parser.parse_args()
     claims = [claim for claim in loading.select(options.patterns) if not isinstance(claim, lp.Step)]
     ids = [claim.id for claim in claims if claim.expect == "proved"]
+    if options.sample is not None:
+        ids = random.Random(options.seed).sample(ids, min(options.sample, len(ids)))
     batches = run_jobs(partial(mutate, seed=options.seed), ids, jobs=options.jobs, description="Mutating")
     rows = [row for batch in batches for row in batch]
 

@@ -1,9 +1,9 @@
 """Count the statements that are decided with no hints: no `using` and no witness.
 
-    python benchmarks/unaided.py [development] [kept-aside] [later] [catalogue] [--only PATTERN] [--proofs]
+    python benchmarks/unaided.py [SET]... [--only PATTERN] [--proofs]
 
-The first three are the files of benchmarks/textbook. `catalogue` is each claim that the catalogue proves, with its
-`using` removed. A verdict against a statement's label fails the run.
+A set is a file of benchmarks/textbook, such as `kept-aside`, or `catalogue`: each claim that the catalogue proves,
+with its `using` removed. A verdict against a statement's label fails the run.
 """
 
 from __future__ import annotations
@@ -18,9 +18,10 @@ from pathlib import Path
 import l1proofs as lp
 from l1proofs.audit import loading
 from l1proofs.audit.examine import PROOF_SECONDS
+from l1proofs.audit.parallel import collect_garbage_rarely
 from l1proofs.prover.proofs import find_proof
 
-SETS = ("development", "kept-aside", "later", "second-round", "third-round", "catalogue")
+SETS = ("development", "kept-aside", "later", "second-round", "third-round", "fourth-round", "catalogue")
 
 
 def statements(name: str) -> list[lp.Claim]:
@@ -45,6 +46,7 @@ def main() -> int:
     options = parser.parse_args()
     if unknown := set(options.sets) - set(SETS):
         parser.error(f"there is no set named {unknown.pop()}")
+    collect_garbage_rarely()  # as the command line does
     is_wrong = False
     for name in options.sets:
         only_proof = options.proofs or name == "catalogue"

@@ -38,7 +38,8 @@ from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.kernel.theorems import Theorem
 from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms.term import FALSE, Term
-from l1proofs.trusted.terms.traversal import averages
+from l1proofs.trusted.terms.traversal import averages, find
+from l1proofs.trusted.theories.selections import Above
 from l1proofs.trusted.theories.table import AXIOMS
 
 Using = Sequence[str | AxiomUse | Lemma] | None
@@ -334,6 +335,10 @@ class _SteeredSearch(_ProofSearch):
 
     def _part(self, judgement: Judgement, cited: Sequence[Source]) -> Theorem | None:
         """The rules' instances often settle one part of a conjunction at once, where the whole was too much."""
+        if self.names is None and find(
+            Above, judgement.goal
+        ):  # on such sets the rules have hundreds of instances
+            return self._step(judgement, cited)
         brief = Refuter(Budget(min(RULES_SECONDS, self.refuter.budget.remaining())))
         with suppress(OutOfTime):
             attempt = _ProofSearch(judgement, self.names, list(cited), brief, False).run(is_outermost=False)

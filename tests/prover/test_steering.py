@@ -14,6 +14,7 @@ from l1proofs.prover.budget import Budget, interlude
 from l1proofs.prover.facts.optimality import balance
 from l1proofs.prover.proofs import find_proof
 from l1proofs.prover.steering import lemmas
+from l1proofs.prover.steering.selection import by_a_norm
 
 m = lp.LinearModel(loss_scale=Rational(1, 2))
 free = lp.LinearModel(loss_scale=Rational(1, 2), columns="free")
@@ -51,6 +52,54 @@ def attempt(statement, given=(), using=None, probability=None):
 def test_a_statement_is_proved_unaided_and_its_twin_is_not(true, twin):
     assert attempt(*true).theorem.assumptions == ()
     assert attempt(*twin).theorem is None
+
+
+u, j, smallest = m.vector("u"), m.index("j"), lp.smallest_entry(m.beta0)
+
+
+@pytest.mark.parametrize(
+    "goal, given, too_little",
+    [
+        (m.S0 <= m.above(v, a), [norm_inf(v - m.beta0) <= b, smallest > a + b], smallest >= a + b),
+        (m.above(u, C) <= m.above(v, a), [norm_inf(u - v) <= b, a + b <= C], a <= C),
+        (size(m.above(v, a) - S) <= b, [norm2(v[~S]) <= C, C**2 <= a**2 * b], a * b >= C**2),
+        (abs(m.beta_hat[j]) > 0, [norm2(error) <= a, abs(m.beta0[j]) > a], abs(m.beta0[j]) >= a),
+    ],
+    ids=["a support", "two thresholds", "a count", "one entry"],
+)
+def test_a_goal_about_selection_is_reduced_to_a_norm(goal, given, too_little):
+    def prove(judgement, cited):
+        return find_proof(judgement, [*cited, "full_norm_comparison"], use_z3=False, steer=False).theorem
+
+    assert by_a_norm(lp.Claim("claim", goal, given).judgement, [], prove)
+    assert not by_a_norm(lp.Claim("twin", goal, [given[0], too_little]).judgement, [], prove)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        [abs(norm1(u - v) - norm1(m.vector("z") - m.beta0)) <= norm1(u - m.vector("z")) + norm1(v - m.beta0)],
+        [Eq(lp.inner(lp.signs(u), v), norm1(v)), [lp.equal(lp.signs(u), lp.signs(v))]],
+        [m.largest_eigenvalue(S) <= size(S), [size(S) >= 1]],
+        [Eq(b * sp.exp(-(a**2)), 1), [b >= 1, Eq(a, sqrt(log(b)))]],
+        [Eq(m.beta_hat[j], 0), [Eq(m.coherence(), 0), abs(lp.inner(m.column(j), m.y)) <= n * lam]],
+        [
+            norm_inf((m.X.T @ m.eps)[S]) <= m.sigma * sqrt(2 * n * log(2 * a / m.delta)),
+            [size(S) <= a, a >= 1],
+            None,
+            1 - m.delta,
+        ],
+    ],
+    ids=["four points", "equal vectors", "a block", "a level", "orthogonal columns", "a bound on a size"],
+)
+def test_the_pool_reaches_what_the_statement_does_not_show(statement):
+    assert attempt(*statement).theorem.assumptions == ()
+
+
+def test_a_mean_is_bounded_through_the_largest_correlation():
+    ball = m.minimiser("ball", lambda v: norm2(m.y - m.X @ v) ** 2, subject_to=lambda v: [norm1(v) <= a])
+    bound = lp.Expectation(norm2(m.X @ (ball - m.beta0)) ** 2) <= 4 * a * m.sigma * sqrt(2 * n * log(2 * m.p))
+    assert attempt(bound, [norm1(m.beta0) <= a]).theorem.assumptions == ()
 
 
 def test_a_search_pauses_once_for_an_interlude_whose_time_is_not_charged(monkeypatch):

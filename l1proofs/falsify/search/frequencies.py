@@ -12,7 +12,7 @@ from l1proofs.falsify.evaluate.instance import FloatInstance
 from l1proofs.falsify.evaluate.laws import sampled
 from l1proofs.falsify.search.found import Counterexample, confirmed
 from l1proofs.falsify.search.rationals import Data, candidates
-from l1proofs.falsify.search.shrinking import shrunk
+from l1proofs.falsify.search.shrinking import entry_count, shrunk
 from l1proofs.falsify.search.simple_numbers import fails
 from l1proofs.trusted.kernel.judgements import Judgement
 from l1proofs.trusted.recheck.outcomes import has_law
@@ -26,6 +26,8 @@ NEEDED = 55.0
 """The ratio that the confirming run is sized for. Level 1e-9 needs about 19; the rest allows for luck."""
 PLAIN_DRAWS = 32
 MAX_FAILURES = 3000
+MAX_EXACT_ENTRIES = 100_000
+"""Each failure is confirmed exactly, at a cost that grows with the numbers in the instance."""
 
 
 def divergence(rate: float, allowed: float) -> float:
@@ -78,7 +80,9 @@ def too_frequent(judgement: Judgement, data: Data, seed: int, draws: int) -> Cou
     return None
 
 
-def frequent_violation(draw: Draw, budget: int, hint: int = 0) -> Counterexample | None:
+def frequent_violation(
+    draw: Draw, budget: int, hint: int = 0, max_entries: float = math.inf
+) -> Counterexample | None:
     """Rounds a draw's fixed leaves and tests them. `hint` is a number of draws likely to show a failure."""
     judgement, seed = draw.judgement, draw.value.seed
     for data in candidates(draw, (0.1, 3e-3, 1e-7)):
@@ -89,7 +93,8 @@ def frequent_violation(draw: Draw, budget: int, hint: int = 0) -> Counterexample
         pilot.run(max(FIRST_BATCH, min(hint, budget)))
         if pilot.persuades(budget):
             draws = math.ceil(NEEDED / pilot.divergence)
-            is_affordable = draws <= 8 * budget and draws * pilot.failures / pilot.draws <= MAX_FAILURES
+            affordable = min(MAX_FAILURES, max_entries / entry_count(draw))
+            is_affordable = draws <= 8 * budget and draws * pilot.failures / pilot.draws <= affordable
             if is_affordable and (found := too_frequent(judgement, data, seed, draws)):
                 return found
     return None
@@ -102,5 +107,5 @@ def small_frequent_violation(draw: Draw, budget: int, hint: int = 0) -> Countere
         return Pilot(other.judgement, other.value, 0).persuades(PLAIN_DRAWS)
 
     small = shrunk(draw, fails_plainly, budget=80) if fails_plainly(draw) else draw
-    found = frequent_violation(small, max(budget, 4 * PLAIN_DRAWS), hint)
-    return found or (None if small is draw else frequent_violation(draw, budget, hint))
+    found = frequent_violation(small, max(budget, 4 * PLAIN_DRAWS), hint, MAX_EXACT_ENTRIES)
+    return found or (None if small is draw else frequent_violation(draw, budget, hint, MAX_EXACT_ENTRIES))

@@ -13,6 +13,7 @@ import numpy as np
 from l1proofs.falsify.draw.draw import Draw, InstanceMaker, Unmet
 from l1proofs.falsify.draw.table import RULES
 from l1proofs.falsify.draw.tightening import Knob, can_scale, is_integer
+from l1proofs.falsify.evaluate.batch import can_batch
 from l1proofs.falsify.evaluate.instance import FloatInstance
 from l1proofs.falsify.search.estimates import disagreements, inexact_means, pointwise, simulation
 from l1proofs.falsify.search.found import Counterexample, confirmed
@@ -26,13 +27,16 @@ from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.recheck.outcomes import tied_statistic
 from l1proofs.trusted.terms.signatures import SCALAR
 from l1proofs.trusted.terms.term import Term, both
-from l1proofs.trusted.terms.traversal import averages
+from l1proofs.trusted.terms.traversal import averages, find
 from l1proofs.trusted.theories.chance import Limit
+from l1proofs.trusted.theories.estimators import Minimiser
 
 ATTEMPTS_PER_TRIAL = 15
 HOPELESS_AFTER = 600
 """With no trial after this many attempts, more are unlikely to give one."""
 SECONDS_PER_TRIAL = 0.25
+SOLVING_COST = 10
+"""An average that solves a problem for each outcome gets a tenth of the trials, and no fewer than ten."""
 ROUNDING_SLACK = 1e-7
 """A goal that fails by less than this share of its terms is probably tight, not false."""
 SMALL = 120
@@ -83,6 +87,8 @@ class _Run:
         self.judgement = pointwise(judgement) if self.is_estimated else judgement
         self.maker, self.result, self.seed = InstanceMaker(self.judgement, RULES), Trials(), abs(seed)
         self.wanted = trials if self.maker.leaves else min(trials, 1)
+        if any(find(Minimiser, each) and not can_batch(each.args[0]) for each in averages(*judgement.terms)):
+            self.wanted = min(self.wanted, max(trials // SOLVING_COST, SOLVING_COST))
         self.deadline = time.thread_time() + 60 + SECONDS_PER_TRIAL * trials
         self.has_limit = bool(self.maker.find(Limit))
         self.methods: set[str] = set()

@@ -54,7 +54,6 @@ class Refuter:
             self._is_hard = False
 
     def _solve(self, system: System, prune: bool) -> Proof | None:
-        self.budget.remaining()
         self._steps += 1
         if self._steps > MAX_STEPS or self._depth > MAX_DEPTH:
             return None
@@ -62,7 +61,7 @@ class Refuter:
         proof: Proof | None
         self._depth += 1
         try:
-            proof = self._open(simplified(system, units), prune)
+            proof = self._open(simplified(system, units, self.budget), prune)
         except Refuted as refuted:
             proof = refuted.proof
         finally:

@@ -12,6 +12,7 @@ from l1proofs.prover.arithmetic.algebra import coefficients, power
 from l1proofs.prover.arithmetic.rows import Row, known, square, squeeze
 from l1proofs.prover.arithmetic.signs import AtomSigns, reduced
 from l1proofs.prover.arithmetic.trees import Cases, Contradiction, Proof
+from l1proofs.prover.budget import Budget
 from l1proofs.trusted.normal_form.formula import Formula, Literal, Some, conjuncts
 from l1proofs.trusted.normal_form.polynomial import Atom, Poly
 
@@ -130,9 +131,11 @@ class System:
         return self.holding([*items, *signs])
 
 
-def simplified(system: System, units: list[Clause]) -> System:
+def simplified(system: System, units: list[Clause], budget: Budget | None = None) -> System:
     """Raises Refuted on a contradiction. Clauses with one open part are entered, and added to `units`."""
     while True:
+        if budget is not None:
+            budget.remaining()
         system = _tidied(system)
         entered = [clause for clause in system.clauses if len(clause.open) == 1]
         if entered:

@@ -20,7 +20,7 @@ from l1proofs.trusted.theories.design import (
     gram,
 )
 from l1proofs.trusted.theories.sparsity import NonZeroCount, Signs, SmallestEntry, Support
-from l1proofs.trusted.theories.vectors import Norm1, Norm2, NormInf
+from l1proofs.trusted.theories.vectors import Inner, Norm1, Norm2, NormInf, UnitVector
 
 ON_A_BLOCK = (design.LeastBlockEigenvalue, design.LargestBlockEigenvalue)
 ON_ALL_ENTRIES = (design.FullRestrictedEigenvalue, design.LeastEigenvalue, design.LargestEigenvalue)
@@ -116,6 +116,21 @@ def off_diagonal_form(scope: Scope) -> Arguments:
 def off_the_diagonal(scope: Scope) -> Arguments:
     for mu, vector in _coherent_pairs(scope):
         yield NormInf(gram(mu.X, vector)), NormInf(vector - gram(mu.X, vector))
+
+
+def _by_entries(scope: Scope) -> Iterator[tuple[Term, Term, Term]]:
+    """The coherence, with the unit vector and the estimator of each stated entry."""
+    for mu, entry in product(scope.stated(Coherence), scope.stated(Inner)):
+        if entry.u.op is UnitVector and entry.v in scope.estimators() and entry.v.length is mu.X.p:
+            yield mu, entry.u, entry.v
+
+
+def at_an_estimator(scope: Scope) -> Arguments:
+    yield from ((mu, b, e.j) for mu, e, b in _by_entries(scope))
+
+
+def one_row_of_the_gram(scope: Scope) -> Arguments:
+    yield from ((Inner(e, gram(mu.X, b) - b),) for mu, e, b in _by_entries(scope))
 
 
 def each_solution(scope: Scope) -> Arguments:
@@ -236,6 +251,8 @@ RULES = (
     Rule("eigenvalue", rayleigh_quotients, tier=1),
     Rule("norm_comparison", from_l1_to_l2, tier=1, stage=2),
     Rule("coherence", nearly_diagonal, tier=1),
+    Rule("coherence", at_an_estimator, tier=1),
+    Rule("entry_range", one_row_of_the_gram, tier=1),
     Rule("holder", off_diagonal_form, tier=1),
     Rule("triangle", off_the_diagonal, tier=2, stage=2),
     Rule("gram_equations", each_solution, tier=1),

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import product
 
 from l1proofs.language.statements import conjuncts, factors, is_inequality, ordered
-from l1proofs.prover.facts.scope import noises_in
 from l1proofs.prover.facts.sources import AxiomUse, Lemma, Source, without_guards
 from l1proofs.prover.means.expansion import Expander, Facts
 from l1proofs.prover.means.moments import closed_form, fitting, moment_fact
@@ -37,7 +37,7 @@ from l1proofs.trusted.terms.term import (
 )
 from l1proofs.trusted.terms.traversal import averages, find, substitute
 from l1proofs.trusted.theories.chance import Expectation, Integrable, Limit, Noise, Probability
-from l1proofs.trusted.theories.matrices import ColumnNorms
+from l1proofs.trusted.theories.matrices import ColumnNorms, Design
 from l1proofs.trusted.theories.means import are_independent, between, determined_by, forces, integrable
 from l1proofs.trusted.theories.vectors import Norm1, Norm2, NormInf
 
@@ -261,7 +261,11 @@ class _Means:
         """A mean that is bounded by c·σ√(2n·log(2p)) may be that of a number below c·‖Xᵀε‖∞."""
         goal = self.judgement.goal
         mean, bound = ordered(goal) if is_inequality(goal) and self.names is None else (ZERO, ZERO)
-        for X, noise in noises_in(mean) if mean.op is Expectation and find(Log, bound) else ():
+        if mean.op is not Expectation or not find(Log, bound):
+            return
+        for X, noise in product(find(Design, mean), find(Noise, mean)):
+            if noise.length is not X.n:
+                continue
             largest = NormInf(X.T @ noise)
             factor = rewritten(bound / (noise.scale * sqrt(2 * X.n * Log(2 * X.p))))
             self._add(mean_of_maximum(largest, lambda goal, facts: self.prove(goal, facts, [])))

@@ -235,7 +235,7 @@ def logarithms(vectors: Vectors) -> Candidates:
         yield from (lemmas.log_of_exp(exponent) for exponent in present if stated and exponent.op is not Log)
         for x, y in combinations_with_replacement(powers, 2) if stated else ():
             yield lemmas.log_of_product(x, y)
-            for z in stated:
+            for z in (*stated, ONE):
                 yield from (lemmas.log_below_tangent(x * y, z), lemmas.log_below_tangent(z, x * y))
 
 
