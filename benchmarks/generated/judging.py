@@ -12,7 +12,16 @@ from typing import Any
 import sympy as sp
 
 import l1proofs as lp
-from generated.evaluation import WORDS, Point, Unsettled, lasso_solutions, model_point, numbers_of, standing
+from generated.evaluation import (
+    WORDS,
+    Between,
+    Point,
+    Unsettled,
+    lasso_solutions,
+    model_point,
+    numbers_of,
+    standing,
+)
 from generated.minimisers import MAX_COLUMNS, minimisers
 from generated.second_opinion import disagrees
 from generated.spelling import Speller
@@ -56,6 +65,10 @@ def points(case: Case) -> Iterator[Point]:
             yield point
         elif point["p"] <= MAX_COLUMNS and point["n"] <= 3:
             yield point | {"fit": rng.choice(minimisers(case.estimator, point))}
+
+
+def _is_rational(data: Any) -> bool:
+    return all(map(_is_rational, data)) if isinstance(data, list) else not isinstance(data, Between)
 
 
 class Judge:
@@ -138,7 +151,7 @@ class Judge:
         n, p = int(given.get("n", 1)), int(given.get("p", 1))
         # What sympy cancelled has no value, and any will do.
         point = next(points(case)) | dict.fromkeys(("u", "v", "beta0"), [0] * p)
-        point |= {"n": n, "p": p, "eps": [0] * n, "X": [[0] * p] * n} | given
+        point |= {"eps": [0] * n, "X": [[0] * p] * n} | given | {"n": n, "p": p}
         point["S"] = [int(j in given.get("S", ())) for j in range(p)]
         point["S0"] = [int(entry != 0) for entry in point["beta0"]]
         kinds = {"n": "positive integer", "p": "positive integer", "lam": "positive"}
@@ -151,13 +164,10 @@ class Judge:
         has_fit = any(x.args[0] == "beta_hat" for x in case.leaves)
         fits = [point | {"beta_hat": fit} for fit in lasso_solutions(point)] if has_fit else [point]
         if case.estimator is not None:
-            if p > MAX_COLUMNS or n > 8:
+            if p > MAX_COLUMNS or n > 8 or not _is_rational(list(given.values())):
                 return LARGE, ""
-            try:
-                reported = [given["fit"]] if "fit" in given else []
-                fits = [point | {"fit": fit} for fit in minimisers(case.estimator, point, reported)]
-            except TypeError:  # it has no order for enclosures
-                return LARGE, ""
+            reported = [given["fit"]] if "fit" in given else []
+            fits = [point | {"fit": fit} for fit in minimisers(case.estimator, point, reported)]
         found = [standing(case, each) for each in fits]
         if "false" in found or "unsettled" in found:
             return AGREES if "false" in found else CLOSE, ""

@@ -17,9 +17,9 @@ sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 
 from generated import evaluation, judging
 from generated.direct import DirectJudge
-from generated.families import FAMILIES, Min, cases, inner, n, norm_inf, p, u, v
+from generated.families import FAMILIES, Min, cases, inner, n, norm1, norm_inf, p, u, v
 from generated.judging import AGREES, WRONG, Answer, Judge
-from generated.trees import Case, leaf
+from generated.trees import Case, leaf, node, tree
 
 x = leaf("x", "real")
 
@@ -60,6 +60,17 @@ def test_wrong_answers_are_caught():
         ),
     ]:
         assert judge.finding(case, answer)[0] == WRONG, case
+
+
+@pytest.mark.parametrize("limit, factor, expected", [(1, 2, AGREES), (1, 1, WRONG), (-1, 1, AGREES)])
+def test_a_refutation_is_held_to_the_estimators_own_problem(limit, factor, expected):
+    """The nearest vector to u in a ball, which is empty if the limit is negative."""
+    b, judge = node("variable"), Judge()
+    fit = node("minimiser", norm1(b - u) * tree(1), x >= norm1(b))
+    case = Case("estimators", x >= factor * norm1(fit))
+    values = {n: 1, p: 1, u: [3], x: limit, fit: [2 - factor + limit]}
+    answer = Answer("refuted", values={judge.spell(term): value for term, value in values.items()})
+    assert judge.finding(case, answer)[0] == expected
 
 
 def test_z3_sees_what_the_points_miss():
