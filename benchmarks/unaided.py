@@ -21,7 +21,16 @@ from l1proofs.audit.examine import PROOF_SECONDS
 from l1proofs.audit.parallel import collect_garbage_rarely
 from l1proofs.prover.proofs import find_proof
 
-SETS = ("development", "kept-aside", "later", "second-round", "third-round", "fourth-round", "catalogue")
+SETS = (
+    "development",
+    "kept-aside",
+    "later",
+    "second-round",
+    "third-round",
+    "fourth-round",
+    "fifth-round",
+    "catalogue",
+)
 
 
 def statements(name: str) -> list[lp.Claim]:

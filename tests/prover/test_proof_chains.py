@@ -89,6 +89,14 @@ def test_a_wrong_line_is_never_printed(monkeypatch):
     assert_checked(proof, claim)
 
 
+def test_a_case_that_a_hypothesis_rules_out_is_not_shown():
+    S = m.subset("S")
+    claim = Claim("order", m.restricted_eigenvalue(S) <= m.compatibility(S), [lp.size(S) >= 1]).judgement
+    proof = explain(find_proof(claim, None).theorem)
+    assert_checked(proof, claim)
+    assert "is attained" in str(proof) and "#S < 1" not in str(proof)
+
+
 def test_with_no_time_the_facts_lead_to_one_last_step(theorems):
     *facts, last = explain(theorems["oracle"], seconds=1e-9).steps
     assert last.theorem is theorems["oracle"] and last.premises == tuple(step.number for step in facts)

@@ -145,6 +145,7 @@ def test_every_general_lemma_has_a_proof():
         lemmas.log_of_exp(x),
         lemmas.count_of_combination(x, vector, x, fit),
         lemmas.sparse_norms(vector),
+        lemmas.signs_on_the_support(to_term(m.S0), vector),
         lemmas.part_by_whole(vector, indices),
         lemmas.image_by_l1(X, vector),
         lemmas.adjoint_by_eigenvalue(X, rows, None),

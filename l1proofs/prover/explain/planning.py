@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, permutations
 
 import sympy as sp
 
@@ -18,6 +18,7 @@ from l1proofs.prover.explain.lines import (
     SQUARE,
     SUM,
     TARGET,
+    Inference,
     Line,
     LineChecker,
     NoChain,
@@ -28,7 +29,7 @@ from l1proofs.prover.facts.sources import AxiomUse, Source
 from l1proofs.trusted.printing.terms import as_text
 from l1proofs.trusted.terms.axioms import DEFINED
 from l1proofs.trusted.terms.signatures import STATEMENT
-from l1proofs.trusted.terms.term import LOGIC, TRUE, Abs, And, Eq, Implies, Le, Term, both
+from l1proofs.trusted.terms.term import LOGIC, TRUE, Abs, And, Eq, Implies, Le, Not, Or, Term, both
 
 MAX_NAMED_LINES = 3
 MAX_SQUARES, MAX_SQUARE_LENGTH = 3, 80
@@ -84,7 +85,7 @@ class ChainPlanner:
         """One line for each clause of a fact that the goal needs."""
         offered: dict[Line, _Clause] = {}
         for source in sources:
-            for clause in _clauses(source.statement()):
+            for clause in map(self._in_the_known_case, _clauses(source.statement())):
                 whole = Implies(both(*clause.premises), clause.conclusion) if clause.premises else None
                 line = Line(
                     self.spelling.respelt(whole if whole is not None else clause.conclusion),
@@ -102,6 +103,7 @@ class ChainPlanner:
         )
         if found is None:
             raise NoChain
+        found = self._without_loose_ends(found) if self.combines else found
         self.unprinted = found.sources
         self.lines = [line for line in self.lines if line in found.parents or line.kind == HYPOTHESIS]
         self.pending = {line: offered[line] for line in fit if line in found.parents}
@@ -114,6 +116,26 @@ class ChainPlanner:
         for line, clause in sorted(self.pending.items(), key=lambda item: -item[0].statement.size):
             if not clause.premises:
                 self._conclude(line, [])
+
+    def _in_the_known_case(self, clause: _Clause) -> _Clause:
+        """Of (A and x) or (not A and y), where A is a hypothesis, a reader needs only x."""
+        cases = (
+            [list(conjuncts(case)) for case in clause.conclusion.args] if clause.conclusion.op is Or else []
+        )
+        normal = self.checker.normaliser.not_false
+        for (guard, *rest), (other, *_) in permutations(cases) if len(cases) == 2 else ():
+            if rest and self._saying(guard) and normal(other) == normal(Not(guard)):
+                return _Clause((*clause.premises, guard), both(*rest))
+        return clause
+
+    def _without_loose_ends(self, found: Inference) -> Inference:
+        """A fact about a quantity that no other line speaks of may have been used only to remove that quantity."""
+        for line in [line for line in found.parents if line.kind == FACT and is_relation(line.statement)]:
+            rest = [other for other in found.parents if other is not line]
+            shared = self._symbols(self.goal, *(other.statement for other in rest))
+            if line in found.parents and not self._symbols(line.statement) <= shared:
+                found = self.checker.infer(self.goal, rest, found.sources) or found
+        return found
 
     def _pair_off(self) -> None:
         """x ≤ b and −x ≤ b, from one fact, are |x| ≤ b."""

@@ -146,9 +146,8 @@ class _Means:
         self._add_column_lengths(value)
         if self.expander.normal(value) == self.expander.normal(Expectation(number)):
             return
-        goal = And(
-            integrable(number), Eq(Expectation(number), self.expander.term(self.expander.normal(value)))
-        )
+        value = self.expander.term(self.expander.normal(value))
+        goal = And(integrable(number), Eq(Expectation(number), value))
         earlier = list(self.sources) if averages(number) else []
         goal = Implies(integrable(*unknown), goal) if unknown else goal
         if theorem := self._lemma(goal, [*facts, *earlier], []):

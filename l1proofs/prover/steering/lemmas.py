@@ -149,6 +149,13 @@ def smallest_entries(support: Term, indices: Term) -> Iterator[General]:
         yield _summed("no entry is below the smallest", goal, facts, {S: indices})
 
 
+def signs_on_the_support(support: Term, vector: Term) -> General:
+    tau, v = Signs(support.v), _vector(vector)
+    facts = [use("support", support), use("sign_vector", support.v), use("split", tau, support)]
+    facts += [use("holder", tau[support], v[support]), use("holder", v, tau[~support])]
+    return _lemma("signs vanish off the support", Inner(tau, v) <= Norm1(v[support]), facts, {v: vector})
+
+
 def entrywise_holder(first: Term, second: Term) -> Iterator[General]:
     """‖u∘v‖ ≤ ‖u‖∞·‖v‖ in ℓ1 and ℓ2, either way round."""
     u, v, e = _vector(first, "u"), _vector(second), _unit(first)

@@ -70,7 +70,7 @@ def products(vectors: Vectors) -> Candidates:
     for u, v in product(vectors.maxima, vectors.measured):
         if u.length is v.length and (v in vectors.errors or whole(v).op is not Correlations):
             yield use("holder", u, v[u.S] if u.op is Masked else v)
-    for u, v in product(dict.fromkeys(chain(*vectors.products)), vectors.vanishing):
+    for u, v in product(dict.fromkeys(chain(*vectors.products, vectors.errors)), vectors.vanishing):
         if u.length is v.length:
             yield from (use("cauchy_schwarz", u, v), use("full_norm_comparison", v))
     for u, v in combinations(vectors.euclidean, 2):
@@ -211,6 +211,8 @@ def entries(vectors: Vectors) -> Candidates:
         yield from lemmas.entrywise_holder(u, v)
     for tau in scope.stated(Signs):
         yield use("sign_vector", tau.v)
+        for S in (S for S in scope.stated(Support) if S.v is tau.v):
+            yield from (lemmas.signs_on_the_support(S, v) for v in scope.points() if v.length is S.length)
     for least in scope.stated(SmallestEntry):
         support = next((S for S in scope.stated(Support) if S.v is least.v), support_of(least.v))
         counted = [size.S for size in scope.stated(Size) if size.S.length is support.length]
