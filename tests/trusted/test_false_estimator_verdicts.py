@@ -87,6 +87,19 @@ def test_an_infinite_weight_never_passes_for_zero(penalty):
         m.minimiser("b", lambda b: norm2(b - w) ** 2 + penalty(abs(u) ** -1, b))
 
 
+def test_a_unique_solution_does_not_vouch_for_a_nearby_problem():
+    """The two share a digest. Solutions picked to suit the draws could then refute Pr(A) + Pr(not A) ≥ 1."""
+    weights = sp.Rational(1, 2**600) * (m.X.T @ m.eps)
+    b = m.minimiser("b", lambda b: norm2(entrywise(weights, b)) ** 2).term
+    proposal = {"start": [7], "prices": [], "faces": [{"ties": [], "multipliers": [], "ranks": [0]}]}
+    flat = instance({m.n: 1, m.p: 1, m.X: [[1]], m.sigma: 1, m.eps: [0]})
+    flat.proposer = lambda term, value: proposal
+    curved = flat.changed({m.eps.term: [1]})
+    assert flat.digest(b) == curved.digest(b)
+    assert flat(b) == [7] and curved(b) == [0]
+    assert curved.choices == {b}
+
+
 def test_an_objective_is_paid_for_as_a_tree_each_time_it_is_read():
     b = m.minimiser("b", lambda b: norm1(reduce(lambda v, _: v + v, range(9), b)))
     assert is_refused(lambda: AXIOMS["minimality"].instance([b.term, u.term]), 5000)

@@ -40,8 +40,8 @@ class ExactInstance(Instance):
         self.proposer = proposer
         self.proposals: dict[str, Any] = {}
         """Those that were used, at any outcome, by `digest`. So one problem has one solution of each name."""
-        self.choices: dict[str, Term] = {}
-        """The random solutions that may have been picked among several, by `digest`."""
+        self.choices: set[Term] = set()
+        """The random solutions that may have been picked among several, at any outcome so far."""
         self._cells: dict[Term, tuple[Any, str]] = {}
         self._checking: set[Term] = set()
 
@@ -89,7 +89,7 @@ class ExactInstance(Instance):
             except Undefined as error:
                 raise Rejected(term) from error
         if term.name and term.is_random:
-            self.choices[digest] = term
+            self.choices.add(term)
         self._checking.add(term)
         return self.proposals[digest]
 

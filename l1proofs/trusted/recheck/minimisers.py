@@ -210,8 +210,8 @@ def minimiser(estimator: Term, value: Any) -> list[Any]:
     if ridge and ridge.is_ridge and isinstance(shift := value(ridge.l2) / value(ridge.scale), fmpq):
         target = value(ridge.X.T @ ridge.y / ridge.X.n)
         return designs.gram_solution(value(ridge.X), range(len(target)), target, shift)
-    lasso = lasso_of(estimator)
+    lasso, was_chosen = lasso_of(estimator), estimator in value.choices
     point, is_unique = _lasso(estimator, lasso, value) if lasso else _on_a_face(estimator, value)
-    if estimator.is_random and is_unique:
-        del value.choices[value.digest(estimator)]
+    if is_unique and not was_chosen:  # this outcome says nothing of the others, even of one with its digest
+        value.choices.discard(estimator)
     return point

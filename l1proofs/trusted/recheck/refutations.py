@@ -171,7 +171,7 @@ def _refutes(
     if found and (draws or SIMULATION in value.methods):
         # Solutions that are picked once the draws are known could tell of one law here and of another there.
         averaged = walk(*averages(*judgement.terms, *_formulas(value.data)))
-        if not set(value.choices.values()).isdisjoint(averaged):
+        if not value.choices.isdisjoint(averaged):
             raise Undecided("an average with draws is over a solution that may not be unique")
     return found
 
