@@ -6,7 +6,6 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, TypeVar
@@ -64,6 +63,8 @@ def _outcomes(function: Callable, items: list, jobs: int | None, scheduler: str 
 
 @contextmanager
 def _backend(jobs: int | None, scheduler: str | None, count: int) -> Iterator[None]:
+    from concurrent.futures import BrokenExecutor
+
     from joblib import cpu_count, parallel_config
 
     if scheduler is None:
