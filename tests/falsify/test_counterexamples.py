@@ -37,7 +37,7 @@ def test_a_counterexample_is_small_and_simple():
     assert found.sides[0] > found.sides[1] and recheck(found.judgement, found.values, found.seed)
 
 
-def test_shrinking_keeps_the_violation_and_lowers_the_size():
+def test_shrinking_keeps_the_violation_and_lowers_the_size(monkeypatch):
     claim = Claim("norms", norm1(m.beta0) <= norm2(m.beta0))
     draws = (InstanceMaker(claim.judgement, RULES).draw(seed) for seed in range(100))
     large = next(
@@ -45,6 +45,8 @@ def test_shrinking_keeps_the_violation_and_lowers_the_size():
     )
     small = shrunk(large, lambda draw: is_suspect(claim.judgement.goal, draw.value))
     assert small.value(m.p.term) == 2 and is_suspect(claim.judgement.goal, small.value)
+    monkeypatch.setattr("l1proofs.falsify.search.shrinking.SECONDS", -1)
+    assert shrunk(large, lambda draw: True) is large
 
 
 def test_a_tight_claim_has_no_counterexample():

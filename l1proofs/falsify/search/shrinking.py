@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
@@ -12,6 +13,8 @@ from l1proofs.falsify.draw.draw import Draw
 PASSES = 3
 OPTIONS_TRIED = 4
 REFILLS = 2
+SECONDS = 4.0
+"""A backstop in CPU time, for draws that each need a slow solve."""
 
 
 def _simpler(draw: Draw, name: Hashable) -> Iterator[tuple[Any, int | None]]:
@@ -41,11 +44,12 @@ def entry_count(draw: Draw) -> int:
 
 def shrunk(draw: Draw, is_kept: Callable[[Draw], bool], budget: int = 250) -> Draw:
     """The simplest draw found in `budget` tries for which `is_kept` is still true."""
+    deadline = time.thread_time() + SECONDS
     for _ in range(PASSES):
         start = draw
         for name in list(draw.made):
             for share, seed in _simpler(draw, name) if name in draw.made else ():
-                if (budget := budget - 1) < 0:
+                if (budget := budget - 1) < 0 or time.thread_time() > deadline:
                     return draw
                 try:
                     other = draw.maker.draw(seed, draw.made | {name: share})
