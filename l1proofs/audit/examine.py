@@ -24,7 +24,7 @@ from l1proofs.trusted.terms.term import FALSE, TRUE
 from l1proofs.trusted.terms.traversal import averages, find
 from l1proofs.trusted.theories.chance import Statistic
 
-PROOF_SECONDS = 8.0
+PROOF_SECONDS = 8.5
 GLANCE_AFTER, GLANCE_EFFORT, GLANCE_SECONDS = 2.5, 0.3, 2.0
 """A proof with no hints that takes this long pauses for a short search for a counterexample."""
 UNDECIDED_SECONDS, LEAST_SEARCH_SECONDS = 12.0, 2.0

@@ -44,10 +44,10 @@ from l1proofs.trusted.theories.table import AXIOMS
 
 Using = Sequence[str | AxiomUse | Lemma] | None
 TAIL_FACTS = {"union_bound", "markov", "gaussian_integral", "gaussian_mirror", "gaussian_shift"}
-RULES_SECONDS, RULES_SHARE = 1.2, 0.7
+RULES_SECONDS, RULES_SHARE = 1.8, 0.7
 """How long the rules' instances are tried first: over a model with no `using`, and otherwise."""
-EVENTS_SECONDS = 1.5
-"""In place of RULES_SECONDS for a probability, which takes several proofs."""
+STAGE_SECONDS = 1.2
+"""In place of RULES_SECONDS for each lemma of the wider search."""
 NAMED_SECONDS = 2.0
 """For the wider search among named facts, whose pool is small."""
 
@@ -101,8 +101,7 @@ def find_proof(
         return attempt(_ProofSearch, seconds)[0]
     is_scalar = has_only_symbols(*judgement.terms)
     is_wide = names is None and not is_scalar and not averages(*judgement.terms)
-    longest = RULES_SECONDS if judgement.probability is None else EVENTS_SECONDS
-    share = min(seconds / 2, longest) if is_wide else seconds * RULES_SHARE
+    share = min(seconds / 2, RULES_SECONDS) if is_wide else seconds * RULES_SHARE
     first, was_cut = attempt(_ProofSearch, share)
     if first.theorem is not None and (is_scalar or "z3" not in first.theorem.assumptions):
         return first
@@ -339,7 +338,7 @@ class _SteeredSearch(_ProofSearch):
             Above, judgement.goal
         ):  # on such sets the rules have hundreds of instances
             return self._step(judgement, cited)
-        brief = Refuter(Budget(min(RULES_SECONDS, self.refuter.budget.remaining())))
+        brief = Refuter(Budget(min(STAGE_SECONDS, self.refuter.budget.remaining())))
         with suppress(OutOfTime):
             attempt = _ProofSearch(judgement, self.names, list(cited), brief, False).run(is_outermost=False)
             if attempt.theorem is not None:
