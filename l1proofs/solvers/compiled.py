@@ -4,6 +4,7 @@ numba's cache watches only a kernel's own file. After editing a subroutine, dele
 """
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial, update_wrapper
@@ -14,6 +15,7 @@ import numpy as np
 
 class _Mode(threading.local):
     is_interpreted = False
+    compiling_seconds = 0.0
 
 
 _MODE = _Mode()
@@ -21,11 +23,17 @@ MAX_INTERPRETED = 400
 """Entries of a design. Python takes milliseconds over such a problem, and the compiler many seconds."""
 
 
+def clock() -> float:
+    """It stands still during a compilation, so that a first run gets the same answers as later ones."""
+    return time.monotonic() - _MODE.compiling_seconds
+
+
 class Kernel:
     """A function that numba compiles when it is first called. Until then numba is not even imported."""
 
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         self._function, self._options = function, options
+        self._is_ready = False
         update_wrapper(self, function)
 
     @cached_property
@@ -43,7 +51,17 @@ class Kernel:
         return self._compiled._numba_type_
 
     def __call__(self, *arguments: Any) -> Any:
-        return (self._function if _MODE.is_interpreted else self._compiled)(*arguments)
+        if _MODE.is_interpreted:
+            return self._function(*arguments)
+        if not self._is_ready:
+            start = time.monotonic()
+            import numba
+
+            if not numba.config.DISABLE_JIT:
+                self._compiled.compile(tuple(map(numba.typeof, arguments)))
+            _MODE.compiling_seconds += time.monotonic() - start
+            self._is_ready = True
+        return self._compiled(*arguments)
 
 
 @contextmanager

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import operator
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from l1proofs.solvers.compiled import clock
 from l1proofs.solvers.masks import refuse_masked
 
 if TYPE_CHECKING:
@@ -146,15 +146,15 @@ def read_cone(L: Any) -> Fraction:
 
 
 def read_deadline(time_limit: float | None) -> float:
-    """The reading of `time.monotonic` at which to stop."""
+    """The reading of `clock` at which to stop."""
     if time_limit is None:
-        return time.monotonic() + DEFAULT_TIME_LIMIT
+        return clock() + DEFAULT_TIME_LIMIT
     if time_limit == math.inf:
         return math.inf
     seconds = _read_number(time_limit, "time_limit")
     if seconds < 0:
         raise ValueError(f"time_limit must not be negative, but is {time_limit}")
-    return time.monotonic() + float(seconds)
+    return clock() + float(seconds)
 
 
 def round_down(value: Number) -> float:

@@ -1,11 +1,11 @@
 """The compatibility constant of a design, as a certified interval."""
 
-import time
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from l1proofs.solvers.compiled import clock
 from l1proofs.solvers.design.arguments import (
     MAX_EXACT_ENTRIES,
     Number,
@@ -49,7 +49,7 @@ def compatibility(
     witness = np.empty(p, dtype=object if design.wants_fractions else float)
     # Floats are rationals too, which closes the small designs that are too ill-conditioned for floats.
     needs_rationals = not search.closed and design.columns.size <= MAX_EXACT_ENTRIES and s <= MAX_ENUMERATED
-    if not design.is_exact and not (needs_rationals and time.monotonic() < deadline):
+    if not design.is_exact and not (needs_rationals and clock() < deadline):
         witness[order] = search.witness
         return WitnessedInterval(search.lower, search.upper, witness)
 

@@ -1,12 +1,12 @@
 """Closes the interval exactly: the sign patterns that floats could not exclude are solved in rationals."""
 
 import math
-import time
 from fractions import Fraction
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
+from l1proofs.solvers.compiled import clock
 from l1proofs.solvers.design.arguments import fraction, rational, round_up
 from l1proofs.solvers.design.nearest import nearest_points
 from l1proofs.solvers.design.patterns import PatternSearch, sign_patterns, work_until
@@ -63,7 +63,7 @@ def close_exactly(
         least = upper  # every pattern left out of `codes` is at least this, or mirrors one in it
         for code in codes[np.argsort(search.bounds[codes], kind="stable")]:
             bound = rational(search.bounds[code])
-            if upper == 0 or bound >= upper or time.monotonic() > search.deadline:
+            if upper == 0 or bound >= upper or clock() > search.deadline:
                 least = min(least, bound)  # the bounds of the patterns still to come are no smaller
                 break
             signs = sign_patterns(code[None], s)[0].astype(int).tolist()
@@ -104,7 +104,7 @@ class PatternSolver:
             beta = [fmpq(0)] * len(self.rows)
             for (column, factor), weight in weights.items():
                 beta[column] += factor * weight
-            if time.monotonic() > self.search.deadline or len(weights) > MAX_ACTIVE:
+            if clock() > self.search.deadline or len(weights) > MAX_ACTIVE:
                 return beta
             if step == 1:
                 atom = self._entering(signs, list(weights), self.image(beta))

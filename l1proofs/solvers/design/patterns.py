@@ -1,11 +1,11 @@
 """The search over sign patterns in floats. Every bound that it keeps has been certified."""
 
 import math
-import time
 from functools import cache
 
 import numpy as np
 
+from l1proofs.solvers.compiled import clock
 from l1proofs.solvers.design.certify import lower_bounds, upper_bound
 from l1proofs.solvers.design.nearest import nearest_points
 from l1proofs.solvers.design.screen import Screen
@@ -36,7 +36,7 @@ def all_patterns(s: int) -> np.ndarray:
 
 
 def work_until(deadline: float) -> float:
-    return max((deadline - time.monotonic()) * _WORK_PER_SECOND, _MIN_WORK)
+    return max((deadline - clock()) * _WORK_PER_SECOND, _MIN_WORK)
 
 
 class PatternSearch:
@@ -84,7 +84,7 @@ class PatternSearch:
 
     def _finished(self) -> bool:
         goal = max(self.negligible, self.floor / (1 - _TOLERANCE))
-        return self.upper <= goal or time.monotonic() > self.deadline
+        return self.upper <= goal or clock() > self.deadline
 
     def _descend(self, screen: Screen, signs: np.ndarray) -> None:
         """Flip one sign at a time while that seems to help, since a good witness makes pruning quick."""

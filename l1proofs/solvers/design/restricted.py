@@ -2,7 +2,6 @@
 
 import math
 import operator
-import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from l1proofs.solvers.compiled import clock
 from l1proofs.solvers.design.arguments import (
     DesignColumns,
     Number,
@@ -147,7 +147,7 @@ class _RestrictedProblem:
                 upper = min(upper, cone.upper)
 
     def is_late(self) -> bool:
-        return time.monotonic() > self.deadline
+        return clock() > self.deadline
 
     @staticmethod
     def _settled(lower: Number, upper: Number) -> bool:
@@ -163,7 +163,7 @@ class _Cone:
         self.order = support_first(support, p)
         self.design: DesignColumns = problem.design.take(self.order)
         self.counted = p if problem.full else s  # the entries of β in the denominator
-        self.search = PatternSearch(self.design.columns, s, L, (time.monotonic() + problem.deadline) / 2)
+        self.search = PatternSearch(self.design.columns, s, L, (clock() + problem.deadline) / 2)
         self.upper: Number = math.inf
         self.witness: list[Any] = []
         self.starts = [self.search.witness, problem.softest[self.order]]
@@ -212,7 +212,7 @@ class _Cone:
         previous = math.inf
         for _ in range(steps):
             beta = as_witness(vector, self.s, self.L)
-            if beta is None or time.monotonic() > self.problem.deadline:
+            if beta is None or clock() > self.problem.deadline:
                 return
             with np.errstate(all="ignore"):
                 vector = descend(

@@ -4,7 +4,6 @@
 """
 
 import math
-import time
 from collections.abc import Callable, Sequence
 from contextvars import Context
 from functools import wraps
@@ -14,6 +13,7 @@ from typing import Any, ParamSpec
 import numpy as np
 from flint import fmpq, fmpq_mat
 
+from l1proofs.solvers.compiled import clock
 from l1proofs.solvers.design.arguments import (
     fraction,
     rational,
@@ -117,7 +117,7 @@ class _WitnessSearch:
 
     def duals(self, best: list[fmpq], seconds: float) -> tuple[list[list[fmpq]], list[fmpq]]:
         """A dual for each sign pattern, or none if that takes too long, and the best cone vector so far."""
-        s, L, deadline = self.s, self.L, time.monotonic() + seconds
+        s, L, deadline = self.s, self.L, clock() + seconds
         choices = [
             (1,) if j == first else (1, -1) for j, first in enumerate(cones.block_leaders(self.gram, s))
         ]
@@ -136,7 +136,7 @@ class _WitnessSearch:
                 if (ratio := cones.compatibility_ratio(dual, solver.image(dual), s, L)) < upper:
                     upper, best = ratio, dual
             duals.append(dual)
-            if upper == 0 or (time.monotonic() > deadline and len(duals) < math.prod(map(len, choices))):
+            if upper == 0 or (clock() > deadline and len(duals) < math.prod(map(len, choices))):
                 return [], best
         return duals, best
 
