@@ -98,7 +98,6 @@ def collect_garbage_rarely() -> None:
     def after_the_first(phase: str, _: object) -> None:
         if phase == "stop":
             gc.callbacks.remove(after_the_first)
-            gc.freeze()  # most of what is left belongs to modules, and stays
             gc.set_threshold(50_000)
 
     gc.set_threshold(1_000_000)
