@@ -306,6 +306,7 @@ def test_the_parts_of_a_polynomial():
         None,
     )
     assert (b.as_atom, Poly().value, Poly().as_atom, bool(Poly())) == (1, 0, None, False)
+    assert [b.scaled(factor) for factor in (0, 1, 2)] == [Poly(), b, b + b]
 
 
 def test_the_bounds_on_pi():
