@@ -74,7 +74,7 @@ twin(
     bound,
     "c > 1 stands for c ≥ 2, which fails only on large instances",
     given=[c > 1, constants[1], *tuned],
-    id="estimators.square-root-twin-large",
+    id="estimators.square-root-large-twin",
     effort=0,
     witness={
         X: [[x, *(6 * (i == j) for j in range(32))] for i, x in enumerate(first_column)],

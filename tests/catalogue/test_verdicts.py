@@ -8,6 +8,7 @@ import pytest
 
 import l1proofs as lp
 from l1proofs.audit.loading import bundled_near, select
+from l1proofs.report.reading import is_erratum
 
 DERIVATIONS = Path(__file__).parents[2] / "derivations"
 SAMPLE = ["thesis.2.26", "thesis.2.13", "thesis.mallows", "thesis.thm-4.1.3", "estimators.group"]
@@ -23,6 +24,11 @@ def test_a_proof_has_a_certificate_that_stands_alone(id):
 def test_whatever_is_not_refuted_asks_for_100_trials():
     believed = [claim for claim in lp.catalogue() if claim.judgement and claim.expect != "refuted"]
     assert [claim.id for claim in believed if claim.trials < 100] == []
+
+
+def test_only_the_thesis_and_the_slides_have_errata():
+    errata = [claim.id for claim in lp.catalogue() if is_erratum(claim.id, claim.expect)]
+    assert {id.partition(".")[0] for id in errata} == {"thesis", "slides"}
 
 
 def test_a_derivation_runs_alone(tmp_path):
