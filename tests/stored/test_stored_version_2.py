@@ -8,7 +8,11 @@ from pathlib import Path
 
 import pytest
 
-STORED = json.loads(lzma.decompress((Path(__file__).parent / "certificates-v2.json.xz").read_bytes()))
+STORED = {
+    id: stored
+    for name in ("certificates-v2.json.xz", "certificates-v2-more.json.xz")
+    for id, stored in json.loads(lzma.decompress((Path(__file__).parent / name).read_bytes())).items()
+}
 SCRIPT = """
 import json, sys
 sys.modules.update(dict.fromkeys(["sympy", "numpy", "scipy", "z3", "numba", "clarabel", "cvxpy"]))
