@@ -102,9 +102,8 @@ def main() -> int:
             *(each.two_claims(3, 10, NUMBA_CACHE_DIR=str(each.folder / "empty")) for each in both),
         )
         in_turn = [(3 + (edit + 1) // 2, 10 + edit // 2) for edit in range(1, EDITS + 1)]
-        together = [
-            (3 + EDITS + edit, 10 + EDITS + edit) for edit in range(EDITS)
-        ]  # so the cache is of no help
+        # Both claims change each time, so the cache is of no help.
+        together = [(3 + EDITS + edit, 10 + EDITS + edit) for edit in range(EDITS)]
         for name, edits in (("one claim edited", in_turn), ("both claims edited", together)):
             times = [[each.two_claims(*edit) for each in both] for edit in edits]
             report(name, *map(mean, zip(*times, strict=True)))

@@ -1,7 +1,5 @@
 """The half of the statements that the search was developed on."""
 
-from functools import partial
-
 from notation import (
     HALF,
     S0,
@@ -14,6 +12,7 @@ from notation import (
     delta,
     double,
     error,
+    false,
     fit,
     gamma,
     half,
@@ -30,6 +29,7 @@ from notation import (
     sigma,
     summed,
     t,
+    true,
     u,
     unit,
     v,
@@ -40,9 +40,7 @@ from notation import (
 )
 from sympy import Abs, Eq, Max, Rational, exp, log, sqrt
 
-from l1proofs import Claim, inner, norm0, norm1, norm2, norm_inf, size, smallest_entry
-
-true, false = partial(Claim, expect="proved"), partial(Claim, expect="refuted")
+from l1proofs import inner, norm0, norm1, norm2, norm_inf, size, smallest_entry
 
 # Scalars
 true("young", x * z <= t * x**2 / 2 + z**2 / (2 * t))

@@ -1,11 +1,10 @@
 """Whole theorems and their wrong variants, written once the search decided most of fourth_round.py."""
 
-from functools import partial
-
 from notation import (
     S0,
     S,
     T,
+    X,
     a,
     b,
     beta0,
@@ -13,9 +12,11 @@ from notation import (
     delta,
     double,
     error,
+    false,
     fit,
     gamma,
     half,
+    hat,
     k,
     lam,
     n,
@@ -28,18 +29,18 @@ from notation import (
     s0,
     sigma,
     t,
+    true,
+    tuned,
     u,
     unit,
     v,
     wrong,
+    y,
 )
 from sympy import And, Eq, Rational, exp, log, sqrt
 
-from l1proofs import Claim, equal, inner, norm0, norm1, norm2, norm_inf, signs, size, smallest_entry
+from l1proofs import equal, inner, norm0, norm1, norm2, norm_inf, signs, size, smallest_entry
 
-true, false = partial(Claim, expect="proved"), partial(Claim, expect="refuted")
-X, y, hat = half.X, half.y, half.beta_hat
-tuned = [lam >= 2 * noise(half)]
 full, kappa = unit.restricted_eigenvalue(S0, 3, "full"), double.restricted_eigenvalue(S0, 3)
 level = sigma * sqrt(2 * log(2 * p / delta) / n)
 

@@ -1,11 +1,10 @@
 """Statements that were written once the search decided most of third_round.py."""
 
-from functools import partial
-
 from notation import (
     S0,
     S,
     T,
+    X,
     a,
     b,
     beta0,
@@ -13,9 +12,11 @@ from notation import (
     delta,
     double,
     error,
+    false,
     fit,
     gamma,
     half,
+    hat,
     j,
     k,
     lam,
@@ -30,18 +31,20 @@ from notation import (
     sigma,
     summed,
     t,
+    true,
+    tuned,
     u,
     unit,
     v,
     w,
     wrong,
     x,
+    y,
     z,
 )
 from sympy import Abs, Eq, Max, Min, exp, log, sqrt
 
 from l1proofs import (
-    Claim,
     Expectation,
     equal,
     inner,
@@ -54,9 +57,6 @@ from l1proofs import (
     smallest_entry,
 )
 
-true, false = partial(Claim, expect="proved"), partial(Claim, expect="refuted")
-X, y, hat = half.X, half.y, half.beta_hat
-tuned = [lam >= 2 * noise(half)]
 largest = norm_inf(X.T @ y) / n
 
 # Scalars

@@ -1,7 +1,5 @@
 """The half of the statements that was written with the other, and not run until the search was finished."""
 
-from functools import partial
-
 from notation import (
     S0,
     S,
@@ -12,6 +10,7 @@ from notation import (
     delta,
     double,
     error,
+    false,
     fit,
     half,
     j,
@@ -28,6 +27,7 @@ from notation import (
     sigma,
     summed,
     t,
+    true,
     u,
     unit,
     v,
@@ -36,9 +36,7 @@ from notation import (
 )
 from sympy import Abs, Eq, Min, Rational, exp, log, sqrt
 
-from l1proofs import Claim, Probability, inner, norm0, norm1, norm2, norm_inf, signs, size, smallest_entry
-
-true, false = partial(Claim, expect="proved"), partial(Claim, expect="refuted")
+from l1proofs import Probability, inner, norm0, norm1, norm2, norm_inf, signs, size, smallest_entry
 
 # Scalars
 true("square-of-sum", (x + z) ** 2 <= (1 + t) * x**2 + (1 + 1 / t) * z**2)

@@ -1,7 +1,5 @@
 """Statements that were written after the search, without a look at what it could do."""
 
-from functools import partial
-
 from notation import (
     S0,
     S,
@@ -12,6 +10,7 @@ from notation import (
     delta,
     double,
     error,
+    false,
     half,
     j,
     k,
@@ -25,6 +24,7 @@ from notation import (
     s0,
     sigma,
     t,
+    true,
     u,
     unit,
     v,
@@ -33,9 +33,8 @@ from notation import (
 )
 from sympy import Abs, Eq, Rational, exp, log, sqrt
 
-from l1proofs import Claim, inner, norm0, norm1, norm2, norm_inf, signs, size, smallest_entry
+from l1proofs import inner, norm0, norm1, norm2, norm_inf, signs, size, smallest_entry
 
-true, false = partial(Claim, expect="proved"), partial(Claim, expect="refuted")
 largest = norm_inf(unit.X.T @ unit.y) / n
 first, second = unit.lasso("first", a), unit.lasso("second", b)
 

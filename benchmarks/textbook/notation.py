@@ -1,9 +1,12 @@
 """The symbols that the statements are written in."""
 
+from functools import partial
+
 from sympy import Rational, symbols
 
-from l1proofs import LinearModel, MisspecifiedModel, norm2, norm_inf
+from l1proofs import Claim, LinearModel, MisspecifiedModel, norm2, norm_inf
 
+true, false = partial(Claim, expect="proved"), partial(Claim, expect="refuted")
 HALF = Rational(1, 2)
 a, b, c, t, gamma = symbols("a b c t gamma", positive=True)
 x, z = symbols("x z", real=True)
@@ -20,6 +23,7 @@ n, p, lam, sigma, delta = half.n, half.p, half.lam, half.sigma, half.delta
 u, v, w, r = half.vector("u"), half.vector("v"), half.vector("w"), half.vector("r", n)
 S, T, j = half.subset("S"), half.subset("T"), half.index("j")
 S0, s0, beta0 = half.S0, half.s0, half.beta0
+X, y, hat = half.X, half.y, half.beta_hat
 
 
 def error(m):
@@ -40,3 +44,6 @@ def noise(m):
 
 def residual(m):
     return m.y - m.X @ m.beta_hat
+
+
+tuned = [lam >= 2 * noise(half)]

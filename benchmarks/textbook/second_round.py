@@ -1,11 +1,10 @@
 """Statements that were written once the search decided those of later.py."""
 
-from functools import partial
-
 from notation import (
     S0,
     S,
     T,
+    X,
     a,
     b,
     beta0,
@@ -13,9 +12,11 @@ from notation import (
     delta,
     double,
     error,
+    false,
     fit,
     gamma,
     half,
+    hat,
     j,
     k,
     lam,
@@ -30,22 +31,22 @@ from notation import (
     sigma,
     summed,
     t,
+    true,
+    tuned,
     u,
     unit,
     v,
     w,
     wrong,
     x,
+    y,
     z,
 )
 from sympy import Abs, Eq, Max, Rational, exp, log, sqrt
 
-from l1proofs import Claim, inner, norm0, norm1, norm2, norm_inf, size, smallest_entry
+from l1proofs import inner, norm0, norm1, norm2, norm_inf, size, smallest_entry
 
-true, false = partial(Claim, expect="proved"), partial(Claim, expect="refuted")
-X, y, hat = half.X, half.y, half.beta_hat
 largest = norm_inf(X.T @ y) / n
-tuned = [lam >= 2 * noise(half)]
 kappa, kappa_full = half.restricted_eigenvalue(S0, 3), half.restricted_eigenvalue(S0, 3, "full")
 
 # Scalars

@@ -1,20 +1,21 @@
 """Statements that were written once the search decided those of second_round.py."""
 
-from functools import partial
-
 from notation import (
     S0,
     S,
     T,
+    X,
     a,
     b,
     beta0,
     delta,
     double,
     error,
+    false,
     fit,
     gamma,
     half,
+    hat,
     j,
     k,
     lam,
@@ -28,17 +29,19 @@ from notation import (
     s0,
     sigma,
     t,
+    true,
+    tuned,
     u,
     unit,
     v,
     w,
     x,
+    y,
     z,
 )
 from sympy import Abs, Eq, Max, Min, Rational, exp, log, sqrt
 
 from l1proofs import (
-    Claim,
     Expectation,
     Probability,
     equal,
@@ -52,9 +55,6 @@ from l1proofs import (
     smallest_entry,
 )
 
-true, false = partial(Claim, expect="proved"), partial(Claim, expect="refuted")
-X, y, hat = half.X, half.y, half.beta_hat
-tuned = [lam >= 2 * noise(half)]
 first, second = half.lasso("first", a), half.lasso("second", b)
 
 # Scalars

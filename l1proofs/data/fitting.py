@@ -47,8 +47,9 @@ class _Supplied(FloatInstance):
     def compute(self, term: Term) -> Any:
         if term.op is NamedVector and any(part.is_leaf and part.is_random for part in term.body.args):
             self.missing(term)  # the response, rather than the truth and the noise behind it
-        if term.op is Minimiser and not regression_of(term) and not _solution(term, self).is_feasible:
-            raise StatementError("no vector meets the constraints of {} on these data", term)
+        if term.op is Minimiser and not regression_of(term):
+            _require_defined(term, self)
+            _feasible_solution(term, self)
         return super().compute(term)
 
 
@@ -58,9 +59,11 @@ def _require_defined(estimator: Term, value: FloatInstance) -> None:
             raise StatementError("{} needs {}, which these data do not meet", estimator, condition)
 
 
-def _solution(estimator: Term, value: FloatInstance) -> Any:
-    _require_defined(estimator, value)
-    return solve(in_floats(program_of(estimator, value, float_map)))
+def _feasible_solution(estimator: Term, value: FloatInstance) -> Any:
+    solution = solve(in_floats(program_of(estimator, value, float_map)))
+    if not solution.is_feasible:
+        raise StatementError("no vector meets the constraints of {} on these data", estimator)
+    return solution
 
 
 def _array(term: Term, entries: Any) -> np.ndarray:
@@ -128,9 +131,7 @@ def _fitted(estimator: Term, data: Mapping[Any, Any]) -> DeclaredFit:
         coef, gap, residual = found
         value.known[problem.variable] = coef
         return DeclaredFit(coef, float(value(problem.objective)), gap, 0.0, residual, is_polished=True)
-    solution = _solution(estimator, value)
-    if not solution.is_feasible:
-        raise StatementError("no vector meets the constraints of {} on these data", estimator)
+    solution = _feasible_solution(estimator, value)
     coef = value.known[problem.variable] = solution.point.x[: value.whole(estimator.n)]
     residuals = solution.primal_residual, solution.dual_residual
     return DeclaredFit(

@@ -334,9 +334,8 @@ class _SteeredSearch(_ProofSearch):
 
     def _part(self, judgement: Judgement, cited: Sequence[Source]) -> Theorem | None:
         """The rules' instances often settle one part of a conjunction at once, where the whole was too much."""
-        if self.names is None and find(
-            Above, judgement.goal
-        ):  # on such sets the rules have hundreds of instances
+        # On sets above a threshold the rules have hundreds of instances.
+        if self.names is None and find(Above, judgement.goal):
             return self._step(judgement, cited)
         brief = Refuter(Budget(min(STAGE_SECONDS, self.refuter.budget.remaining())))
         with suppress(OutOfTime):

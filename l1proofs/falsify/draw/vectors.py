@@ -51,13 +51,9 @@ def _pattern(name: Any, length: Term, draw: Draw, weights: tuple[float, ...]) ->
     kind = draw.choice((name, "pattern"), ("planted", "all", "random", "rest", "larger", "none"), weights)
     if kind in ("random", "larger"):
         return (draw.rng((name, "subset")).random(len(inside)) < 0.5) | (inside & (kind == "larger"))
-    return (
-        inside.copy()
-        if kind == "planted"
-        else ~inside
-        if kind == "rest"
-        else np.full(len(inside), kind == "all")
-    )
+    if kind in ("all", "none"):
+        return np.full(len(inside), kind == "all")
+    return inside.copy() if kind == "planted" else ~inside
 
 
 def _has_support(leaf: Term, draw: Draw) -> bool:

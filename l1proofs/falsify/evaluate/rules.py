@@ -6,7 +6,7 @@ import numpy as np
 
 from l1proofs.falsify.evaluate import convex, design, estimators, lasso, linear, minimisers, scalars, signs
 from l1proofs.falsify.evaluate.floats import FloatArithmetic
-from l1proofs.trusted.terms.instance import BUILT_IN, Rule
+from l1proofs.trusted.terms.instance import Rule
 from l1proofs.trusted.terms.term import Operator, Term
 
 RULES: dict[Operator, Rule] = linear.RULES | design.RULES | lasso.RULES | estimators.RULES
@@ -17,10 +17,10 @@ ADMITS = linear.ADMITS | scalars.ADMITS
 class RuledInstance(FloatArithmetic):
     def compute(self, term: Term) -> Any:
         """By a rule for floats if there is one, and else by the operator's own."""
-        rule = RULES.get(term.op) or BUILT_IN.get(term.op) or term.op.value
+        rule = RULES.get(term.op)
         result = rule(term, self) if rule else super().compute(term)
         return np.array(result) if isinstance(result, list) and term.sort != "norm" else result
 
     def admits(self, leaf: Term, result: Any) -> bool:
-        rule = ADMITS.get(leaf.op) or leaf.op.admits
-        return rule is not None and rule(leaf, result, self)
+        rule = ADMITS.get(leaf.op)
+        return rule(leaf, result, self) if rule else super().admits(leaf, result)

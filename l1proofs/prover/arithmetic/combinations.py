@@ -72,7 +72,7 @@ class ScaledSystem:
 
 def combination(system: System, squares: bool, budget: Budget, preferred: Sequence[Atom] = ()) -> Row | None:
     """`preferred` are the atoms to set to 1, if scaling allows it."""
-    if not system.rows or any(row.poly.denominators for row in system.rows):
+    if not system.rows or any(row.divides for row in system.rows):
         return None
     scaled = ScaledSystem(system, preferred)
     start = max(2, scaled.degree)

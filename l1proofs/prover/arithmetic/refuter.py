@@ -115,7 +115,7 @@ class Refuter:
     def _moves(self, system: System) -> Iterator[Callable[[], Proof | None]]:
         """The things to try, in order. Exact steps with constant coefficients need no alternative."""
         options = [Elimination(system, atom) for atom in system.atoms]
-        if any(row.poly.denominators for row in system.rows):
+        if any(row.divides for row in system.rows):
             options = []
         costs = {option: cost for option in options if (cost := option.cost())}
         ranked = sorted(costs, key=costs.__getitem__)

@@ -157,7 +157,7 @@ def likely_projection(system: System, budget: Budget) -> list[Poly]:
             ]
         options = [Elimination(system, atom) for atom in system.atoms if atom not in system.values]
         costs = {option: cost for option in options if (cost := option.cost()) and cost[0] <= 2}
-        if costs and not any(row.poly.denominators for row in system.rows):
+        if costs and not any(row.divides for row in system.rows):
             return likely_projection(min(costs, key=costs.__getitem__).result(strict=False)[0], budget)
     except Refuted:
         return []

@@ -254,7 +254,10 @@ class _Means:
     def _maxima(self) -> None:
         for largest in find(NormInf, *self._stated()) if self.names is None else ():
             if largest.v.op is Correlations and largest.v.v.op is Noise:
-                self._add(mean_of_maximum(largest, lambda goal, facts: self.prove(goal, facts, [])))
+                self._bound_maximum(largest)
+
+    def _bound_maximum(self, largest: Term) -> None:
+        self._add(mean_of_maximum(largest, lambda goal, facts: self.prove(goal, facts, [])))
 
     def _through_the_maximum(self) -> None:
         """A mean that is bounded by c·σ√(2n·log(2p)) may be that of a number below c·‖Xᵀε‖∞."""
@@ -267,7 +270,7 @@ class _Means:
                 continue
             largest = NormInf(X.T @ noise)
             factor = rewritten(bound / (noise.scale * sqrt(2 * X.n * Log(2 * X.p))))
-            self._add(mean_of_maximum(largest, lambda goal, facts: self.prove(goal, facts, [])))
+            self._bound_maximum(largest)
             self._compare(mean.x, factor * largest, [], None)
 
     def _comparisons(self) -> None:
